@@ -1,0 +1,7 @@
+"""Rank a patient's structural variants and their genes by pathogenicity and phenotype."""
+
+from pathlib import Path
+
+__version__ = "0.1.0"
+
+EMBEDDED = Path(__file__).parent / "data"

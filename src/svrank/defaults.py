@@ -1,0 +1,8 @@
+"""Defaults that the library and the command line share. Importing this loads nothing heavy."""
+
+BUILD = "GRCh38"
+BUILDS = (BUILD, "GRCh37", "CHM13")
+MIN_SIZE = 50
+NONCODING = "both"
+ALPHA = 1.0
+MAX_AF = 0.01

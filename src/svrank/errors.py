@@ -1,0 +1,24 @@
+"""The failures a user can fix. The command line prints each as one line."""
+
+from pathlib import Path
+
+
+class DataError(Exception):
+    """An input file is unusable (exit status 1)."""
+
+    def __init__(self, source: Path | str, cause: str, line: int | None = None) -> None:
+        place = "" if line is None else f" line {line}"
+        super().__init__(f"{source}{place}: {cause}")
+
+
+class UsageError(Exception):
+    """An option is missing or wrong (exit status 2)."""
+
+
+def excerpt(value: str) -> str:
+    """Quote a user's value so that it fits on one line of a message."""
+    return repr(value if len(value) <= 40 else value[:40] + "...")
+
+
+def first_line(error: BaseException) -> str:
+    return str(error).strip().partition("\n")[0]

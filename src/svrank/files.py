@@ -1,0 +1,68 @@
+"""Reading text, and writing outputs whole or not at all."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+from xopen import xopen
+
+from svrank.errors import DataError
+
+# Both from the BGZF section of the SAM specification.
+_BGZF_SUBFIELD = b"BC\x02\x00"
+_BGZF_LAST_BLOCK = bytes.fromhex("1f8b08040000000000ff0600424302001b0003000000000000000000")
+
+
+def read_lines(path: Path) -> Iterator[tuple[int, str]]:
+    """Yield the numbered, non-blank lines of a UTF-8 file, compressed or not."""
+    _refuse_cut_bgzf(path)
+    number = 0
+    # Opened by descriptor, so that xopen goes by the content and not by the name.
+    with os.fdopen(os.open(path, os.O_RDONLY), "rb") as raw:
+        try:
+            with xopen(raw, "rt", threads=0, encoding="utf-8-sig", errors="backslashreplace") as text:
+                for number, line in enumerate(text, 1):
+                    if "\0" in line:
+                        raise DataError(path, "not UTF-8 text; save or convert it to plain text", number)
+                    if not line.isspace():
+                        yield number, line.rstrip("\n")
+        except DataError:
+            raise
+        except Exception as error:  # each of xopen's decompressors raises a class of its own
+            raise DataError(path, f"truncated or damaged after line {number} ({error})") from error
+
+
+def _refuse_cut_bgzf(path: Path) -> None:
+    """A bgzip file cut between two blocks is still valid gzip; only its last block shows the loss."""
+    if not path.is_file():
+        return
+    with path.open("rb") as file:
+        start = file.read(16)
+        if start[:4] == _BGZF_LAST_BLOCK[:4] and start[12:] == _BGZF_SUBFIELD:
+            file.seek(max(0, path.stat().st_size - len(_BGZF_LAST_BLOCK)))
+            if file.read() != _BGZF_LAST_BLOCK:
+                raise DataError(path, "truncated: the bgzip end-of-file block is missing")
+
+
+def nearest_folder(path: Path) -> Path:
+    """The closest of a path's parents that exists."""
+    return next(folder for folder in path.resolve().parents if folder.exists())
+
+
+@contextmanager
+def written_together(paths: Sequence[Path]) -> Iterator[dict[Path, Path]]:
+    """Give a draft for each path, and move all the drafts into place only if the block succeeds."""
+    with ExitStack() as stack:
+        drafts = {}
+        for path in paths:
+            scratch = stack.enter_context(
+                tempfile.TemporaryDirectory(prefix=".svrank-", dir=nearest_folder(path))
+            )
+            drafts[path] = Path(scratch, path.name)
+        yield drafts
+        for path, draft in drafts.items():
+            path.resolve().parent.mkdir(parents=True, exist_ok=True)
+            shutil.move(draft, path.resolve())

@@ -1,0 +1,116 @@
+"""Users' small tables, as editors and spreadsheets save them."""
+
+import csv
+import math
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from svrank.errors import DataError, excerpt
+from svrank.files import read_lines
+
+_DELIMITERS = "\t,;| "
+LINES_ABOVE_HEADER = 50
+WHOLE_NUMBER = re.compile(r"\d{1,12}(\.0{1,2})?|\d{1,3}([,.' \u00a0\u202f])\d{3}(\2\d{3}){0,2}", re.ASCII)
+_GROUPED_OR_DECIMAL = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
+
+
+@dataclass(frozen=True)
+class Row:
+    path: Path
+    line: int
+    cells: Mapping[str, str]
+
+    def error(self, cause: str) -> DataError:
+        return DataError(self.path, cause, self.line)
+
+    def text(self, column: str) -> str:
+        if not (value := self.cells.get(column)):
+            raise self.error(f"{column} is empty")
+        return value
+
+    def position(self, column: str) -> int:
+        value = self.text(column)
+        if not (match := WHOLE_NUMBER.fullmatch(value)):
+            raise self.error(f"{column} {excerpt(value)} is not a whole number")
+        return int(re.sub(r"\D", "", value.removesuffix(match[1] or "")))
+
+    def number(self, column: str) -> float:
+        value = self.text(column)
+        if _GROUPED_OR_DECIMAL.fullmatch(value):
+            raise self.error(
+                f"{column} {excerpt(value)} may hold a decimal comma or a thousands separator; "
+                "write numbers with a decimal point only"
+            )
+        try:
+            number = float(value.replace(",", ".").replace("\u2212", "-"))
+        except ValueError:
+            number = math.nan
+        if not math.isfinite(number):
+            raise self.error(f"{column} {excerpt(value)} is not a number")
+        return number
+
+
+def split_cells(line: str, delimiter: str) -> list[str]:
+    if delimiter == " ":
+        line = " ".join(line.split())
+    cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True)) if '"' in line else None
+    return [cell.strip() for cell in cells or line.split(delimiter)]
+
+
+def read_table(
+    path: Path,
+    columns: Mapping[str, Sequence[str]],
+    optional: Mapping[str, Sequence[str]] | None = None,
+    *,
+    header_required: bool = True,
+) -> Iterator[Row]:
+    """Yield the rows below a header that names `columns`, each under any of its lower-case spellings.
+
+    Without `header_required`, a table of exactly these columns in this order needs no header.
+    """
+    lines = read_lines(path)
+    top = list(islice(lines, LINES_ABOVE_HEADER))
+    spellings = {**columns, **(optional or {})}
+    for index, (_, line) in enumerate(top):
+        for delimiter in _DELIMITERS:
+            header = _header_names(line, delimiter)
+            places = {
+                column: header.index(name)
+                for column, names in spellings.items()
+                for name in reversed(names)
+                if name in header
+            }
+            if places.keys() >= columns.keys():
+                yield from _rows(path, (top[index + 1 :], lines), delimiter, header, places)
+                return
+    first = next((line for _, line in top if not line.startswith("#")), "")
+    for delimiter in "" if header_required else _DELIMITERS:
+        if len(split_cells(first, delimiter)) == len(columns):
+            places = {column: place for place, column in enumerate(columns)}
+            yield from _rows(path, (top, lines), delimiter, list(columns), places)
+            return
+    raise DataError(path, f"no header line with the columns {', '.join(columns)}")
+
+
+def _header_names(line: str, delimiter: str) -> list[str]:
+    return [re.sub(r"[\s-]+", "_", cell.lower().lstrip("# ")) for cell in split_cells(line, delimiter)]
+
+
+def _rows(
+    path: Path,
+    parts: tuple[list[tuple[int, str]], Iterator[tuple[int, str]]],
+    delimiter: str,
+    header: list[str],
+    places: dict[str, int],
+) -> Iterator[Row]:
+    for part in parts:
+        for number, line in part:
+            cells = split_cells(line, delimiter)
+            if line.startswith("#") or not any(cells) or [cell.lower() for cell in cells] == header:
+                continue
+            if any(cells[len(header) :]):
+                raise DataError(path, f"{len(cells)} columns where the table has {len(header)}", number)
+            yield Row(path, number, {name: cells[at] for name, at in places.items() if at < len(cells)})
