@@ -1,0 +1,1 @@
+"""The Human Phenotype Ontology, patients' terms, and how well genes match them."""

@@ -1,0 +1,94 @@
+"""Compiling an HPO release's three files into tables."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+import polars as pl
+
+from svrank.errors import DataError, first_line
+from svrank.tables import read_table
+
+RELEASE_FILES = ("hp.obo", "phenotype.hpoa", "genes_to_phenotype.txt")
+
+
+@dataclass(frozen=True)
+class HpoRelease:
+    version: str
+    terms: pl.DataFrame  # term, name, parents, replaced_by, obsolete
+    annotations: pl.DataFrame  # disease, name, term, aspect, frequency, reference
+    disease_genes: pl.DataFrame  # disease, entrez, gene
+
+    @staticmethod
+    def from_folder(folder: Path) -> "HpoRelease":
+        if missing := [name for name in RELEASE_FILES if not (folder / name).is_file()]:
+            raise DataError(folder, f"an HPO release needs {' and '.join(missing)}")
+        return HpoRelease.from_files(*(folder / name for name in RELEASE_FILES))
+
+    @staticmethod
+    def from_files(ontology: Path, annotations: Path, genes: Path) -> "HpoRelease":
+        version, terms = _read_ontology(ontology)
+        release = HpoRelease(version, terms, _read_annotations(annotations), _read_disease_genes(genes))
+        unknown = release.annotations.join(terms, on="term", how="anti")
+        if unknown.height:
+            cause = f"uses {unknown['term'][0]}, which {ontology.name} lacks; take both from one release"
+            raise DataError(annotations, cause)
+        if release.annotations.join(release.disease_genes, on="disease", how="semi").is_empty():
+            raise DataError(genes, f"names no disease that {annotations.name} describes")
+        return release
+
+
+def _read_ontology(path: Path) -> tuple[str, pl.DataFrame]:
+    import obonet
+
+    try:
+        graph = obonet.read_obo(path.open(encoding="utf-8-sig"), ignore_obsolete=False)
+    except (ValueError, KeyError) as error:
+        raise DataError(path, f"not an OBO file ({first_line(error)[:80]})") from error
+    terms = {}
+    for term, fields in graph.nodes(data=True):
+        terms[term] = (
+            term,
+            fields.get("name", ""),
+            sorted(fields.get("is_a", [])),
+            fields.get("replaced_by", [None])[0],
+            fields.get("is_obsolete") == "true",
+        )
+    for term, fields in graph.nodes(data=True):
+        for merged in fields.get("alt_id", []):
+            if merged not in terms or (terms[merged][4] and terms[merged][3] is None):
+                terms[merged] = (merged, fields.get("name", ""), [], term, True)
+    if not any(term.startswith("HP:") for term in terms):
+        raise DataError(path, "holds no HPO terms")
+    date = re.search(r"\d{4}-\d\d-\d\d", graph.graph.get("data-version", ""))
+    schema = pl.Schema(
+        {
+            "term": pl.String(),
+            "name": pl.String(),
+            "parents": pl.List(pl.String),
+            "replaced_by": pl.String(),
+            "obsolete": pl.Boolean(),
+        }
+    )
+    return date[0] if date else "undated", pl.DataFrame(sorted(terms.values()), schema, orient="row")
+
+
+def _read_columns(path: Path, spellings: dict[str, list[str]]) -> pl.DataFrame:
+    rows = [[row.cells.get(name, "") for name in spellings] for row in read_table(path, spellings)]
+    return pl.DataFrame(rows, dict.fromkeys(spellings, pl.String), orient="row")
+
+
+def _read_annotations(path: Path) -> pl.DataFrame:
+    spellings = {"disease": ["database_id"], "name": ["disease_name"], "term": ["hpo_id"]}
+    spellings |= {name: [name] for name in ("qualifier", "aspect", "frequency", "reference")}
+    seen_in_none = pl.col("frequency").str.contains(r"^(0/\d+|0(\.0+)?%|HP:0040285)$")
+    table = _read_columns(path, spellings).filter(pl.col("qualifier") != "NOT", ~seen_in_none)
+    return table.drop("qualifier").unique().sort(pl.all())
+
+
+def _read_disease_genes(path: Path) -> pl.DataFrame:
+    table = _read_columns(
+        path, {"disease": ["disease_id"], "entrez": ["ncbi_gene_id"], "gene": ["gene_symbol"]}
+    )
+    entrez = pl.col("entrez").str.strip_prefix("NCBIGene:").cast(pl.Int64, strict=False)
+    return table.with_columns(entrez).unique().sort(pl.all())

@@ -1,0 +1,59 @@
+"""The compiled reference: genes, tracks, domains, population SVs and the HPO."""
+
+from functools import cached_property
+from pathlib import Path
+
+import polars as pl
+
+from svrank import EMBEDDED
+from svrank.genome import Genome, axis_intervals
+from svrank.intervals import Track
+from svrank.phenotype.release import HpoRelease
+from svrank.reference.genes import Elements, Genes
+from svrank.reference.store import read_description, read_stored_table
+
+
+class Reference:
+    """A reference folder (by default the embedded one). Each table is read when first needed."""
+
+    def __init__(self, folder: Path | None = None) -> None:
+        self.folder = folder or EMBEDDED / "reference"
+        self.description = read_description(self.folder)
+        self.id: str = self.description["id"]
+        self._tracks: dict[str, Track] = {}
+
+    def table(self, name: str) -> pl.DataFrame:
+        return read_stored_table(self.folder, name)
+
+    @cached_property
+    def genome(self) -> Genome:
+        return Genome(self.table("contigs"))
+
+    @cached_property
+    def genes(self) -> Genes:
+        return Genes(self.table("genes"), self.table("exons"))
+
+    @cached_property
+    def gene_scores(self) -> pl.DataFrame:
+        return self.table("gene_scores")
+
+    @cached_property
+    def elements(self) -> Elements:
+        return Elements(self.genes, self.genome)
+
+    @cached_property
+    def hpo(self) -> HpoRelease:
+        tables = (self.table(name) for name in ("hpo_terms", "hpo_annotations", "hpo_genes"))
+        return HpoRelease(self.description["hpo_version"], *tables)
+
+    @property
+    def track_names(self) -> list[str]:
+        return [
+            name.removeprefix("track_") for name in self.description["tables"] if name.startswith("track_")
+        ]
+
+    def track(self, name: str) -> Track:
+        if name not in self._tracks:
+            table = self.table(f"track_{name}")
+            self._tracks[name] = Track(*axis_intervals(table), table["value"].to_numpy())
+        return self._tracks[name]

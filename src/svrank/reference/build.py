@@ -1,0 +1,42 @@
+"""Compiling a reference from its source tables."""
+
+import logging
+import tempfile
+from collections.abc import Mapping
+from dataclasses import asdict
+from pathlib import Path
+
+from svrank.defaults import BUILD
+from svrank.genome import Genome
+from svrank.phenotype.release import HpoRelease
+from svrank.reference.gene_models import compile_gene_models, read_hgnc
+from svrank.reference.gene_scores import compile_gene_scores
+from svrank.reference.regions import compile_contigs, compile_regions
+from svrank.reference.sources import gather
+from svrank.reference.store import write_reference
+
+log = logging.getLogger(__name__)
+
+
+def build_reference(output: Path, packages: Path, newer: Mapping[str, Path]) -> None:
+    """Compile into `output`. `packages` caches the pinned wheels; `newer` replaces tables by name."""
+    with tempfile.TemporaryDirectory() as scratch:
+        sources, paths = gather(packages, newer, Path(scratch))
+        log.info("compiling phenotypes and genes")
+        hpo = HpoRelease.from_files(paths["hpo_terms"], paths["hpo_annotations"], paths["hpo_genes"])
+        hgnc = read_hgnc(paths["hgnc"])
+        genes, exons = compile_gene_models(paths, hgnc, hpo)
+        contigs = compile_contigs(paths)
+        tables = {
+            "contigs": contigs,
+            "genes": genes,
+            "exons": exons,
+            "gene_scores": compile_gene_scores(paths, genes, hgnc, hpo),
+            "hpo_terms": hpo.terms,
+            "hpo_annotations": hpo.annotations,
+            "hpo_genes": hpo.disease_genes,
+        }
+        log.info("compiling tracks and frequencies")
+        tables |= compile_regions(paths, Genome(contigs))
+    facts = {"genome": BUILD, "hpo_version": hpo.version, "sources": [asdict(source) for source in sources]}
+    write_reference(output, tables, facts)

@@ -1,0 +1,147 @@
+"""Compiling genes and their exons from RefSeq, MANE and HGNC."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import polars as pl
+
+from svrank.genome import CHROMOSOME, CHROMOSOMES
+from svrank.phenotype.release import HpoRelease
+from svrank.reference.sources import read_source
+
+_LOCUS = ("symbol", "chrom")  # a pseudoautosomal gene has a locus on X and one on Y
+
+
+def _words(column: str) -> pl.Expr:
+    return pl.col(column).str.split("|").fill_null([])
+
+
+def _numbers(column: str) -> pl.Expr:
+    return pl.col(column).str.strip_suffix(",").str.split(",").cast(pl.List(pl.Int32))
+
+
+def read_hgnc(path: Path) -> pl.DataFrame:
+    return read_source(
+        path,
+        pl.col("symbol", "hgnc_id"),
+        pl.col("entrez_id").cast(pl.Int64).alias("entrez"),
+        pl.col("ensembl_gene_id").alias("ensembl"),
+        (pl.col("locus_group") == "protein-coding gene").alias("protein_coding"),
+        _words("prev_symbol").alias("previous_symbols"),
+        _words("gene_group_id").alias("families"),
+    )
+
+
+def current_symbols(hgnc: pl.DataFrame) -> dict[str, str]:
+    """Map current symbols, and previous ones that only one gene has held, to the current symbol."""
+    previous = hgnc.select("symbol", old="previous_symbols").explode("old").drop_nulls()
+    renamed = dict(previous.filter(pl.col("old").is_unique()).select("old", "symbol").rows())
+    return renamed | {symbol: symbol for symbol in hgnc["symbol"]}
+
+
+def compile_gene_models(
+    paths: Mapping[str, Path], hgnc: pl.DataFrame, hpo: HpoRelease
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The genes in genome order, and their exons (`gene` is a row of the first table)."""
+    transcripts = _chosen_transcripts(paths, hgnc, hpo)
+    canonical = transcripts.filter("canonical").select(
+        *_LOCUS,
+        "strand",
+        "transcript",
+        "cds_start",
+        "cds_end",
+        transcript_start="start",
+        transcript_end="end",
+    )
+    genes = (
+        transcripts.group_by(_LOCUS)
+        .agg(pl.col("start").min(), pl.col("end").max())
+        .join(canonical, on=_LOCUS)
+        .join(hgnc.drop("protein_coding", "families"), on="symbol")
+        .sort("chrom", "start", "end", "symbol")
+    )
+    exons = (
+        transcripts.join(genes.select(_LOCUS).with_row_index("gene"), on=_LOCUS)
+        .select("gene", "canonical", "cds_start", "cds_end", start="exon_starts", end="exon_ends")
+        .explode("start", "end")
+    )
+    coding = exons.with_columns(
+        start=pl.max_horizontal("start", "cds_start"), end=pl.min_horizontal("end", "cds_end")
+    ).filter(pl.col("end") > pl.col("start"))
+    kinds = {"canonical": exons.filter("canonical"), "any": _union(exons), "any_coding": _union(coding)}
+    stacked = [
+        table.select(pl.lit(kind).alias("kind"), "gene", "start", "end") for kind, table in kinds.items()
+    ]
+    return genes, pl.concat(stacked).sort(pl.all())
+
+
+def _chosen_transcripts(paths: Mapping[str, Path], hgnc: pl.DataFrame, hpo: HpoRelease) -> pl.DataFrame:
+    """Each gene's curated transcripts (predicted ones if it has no other), one of them canonical."""
+    mane = read_source(
+        paths["mane"],
+        pl.col("RefSeq_nuc").str.extract(r"^(\w+)").alias("accession"),
+        pl.col("HGNC_ID").alias("hgnc_id"),
+        (pl.col("MANE_status") == "MANE Select").alias("select"),
+    ).join(hgnc.select("hgnc_id", mane_symbol="symbol"), on="hgnc_id")
+    refseq = read_source(
+        paths["refseq"],
+        pl.col("chrom", "strand", "name2"),
+        pl.col("name").alias("transcript"),
+        pl.col("name").str.extract(r"^(\w+)").alias("accession"),
+        *(
+            pl.col(theirs).cast(pl.Int32).alias(ours)
+            for theirs, ours in (
+                ("txStart", "start"),
+                ("txEnd", "end"),
+                ("cdsStart", "cds_start"),
+                ("cdsEnd", "cds_end"),
+            )
+        ),
+        _numbers("exonStarts").alias("exon_starts"),
+        _numbers("exonEnds").alias("exon_ends"),
+    )
+    # RefSeq's symbols may be older than HGNC's; a MANE accession settles which gene one means.
+    named = (
+        refseq.filter(pl.col("chrom").is_in(CHROMOSOMES))
+        .join(mane, on="accession", how="left")
+        .with_columns(
+            pl.col("chrom").cast(CHROMOSOME),
+            pl.col("select").fill_null(False),
+            symbol=pl.coalesce(
+                "mane_symbol",
+                pl.col("mane_symbol").max().over("name2"),
+                pl.col("name2").replace_strict(current_symbols(hgnc), default=None),
+            ),
+        )
+    )
+    translated = pl.col("cds_end") > pl.col("cds_start")
+    protein_genes = pl.col("symbol").is_in(hgnc.filter("protein_coding")["symbol"].implode())
+    proteins = named.filter(translated, protein_genes | pl.col("select").any().over("symbol"))
+    sole_causes = hpo.disease_genes.filter(
+        pl.col("disease").str.starts_with("OMIM:"), pl.col("disease").is_unique()
+    )
+    rna_genes = hgnc.join(sole_causes, on="entrez", how="semi").join(proteins, on="symbol", how="anti")
+    # An RNA gene's whole transcript is its product, so it stands in for the coding sequence.
+    rnas = named.join(rna_genes, on="symbol", how="semi").with_columns(cds_start="start", cds_end="end")
+    curated = pl.col("accession").str.starts_with("N")
+    ordered = (
+        pl.concat([proteins, rnas])
+        .filter(curated | ~curated.any().over(_LOCUS))
+        .sort("select", pl.col("cds_end") - pl.col("cds_start"), "transcript", "start", descending=True)
+        .with_columns(canonical=pl.struct(_LOCUS).is_first_distinct())
+    )
+    return ordered.filter(
+        pl.col("strand") == pl.col("strand").first().over(_LOCUS),
+        pl.col("start") < pl.col("end").first().over(_LOCUS),
+        pl.col("end") > pl.col("start").first().over(_LOCUS),
+    )
+
+
+def _union(exons: pl.DataFrame) -> pl.DataFrame:
+    opens = (pl.col("start") > pl.col("end").cum_max().shift().over("gene")).fill_null(True)
+    runs = (
+        exons.sort("gene", "start", "end")
+        .with_columns(opens=opens)
+        .with_columns(run=pl.col("opens").cum_sum())
+    )
+    return runs.group_by("run").agg(pl.col("gene").first(), pl.col("start").min(), pl.col("end").max())

@@ -1,0 +1,207 @@
+"""Compiling the per-gene scores: constraint, expression and what is known of disease."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from svrank.phenotype.release import HpoRelease
+from svrank.reference.gene_models import current_symbols
+from svrank.reference.sources import blaming, read_source
+
+_GNOMAD = {
+    "pli": "pLI",
+    "p_recessive": "pRec",
+    "loeuf": "oe_lof_upper",
+    "lof_oe": "oe_lof",
+    "lof_z": "lof_z",
+    "lof_carriers": "classic_caf",
+    "missense_oe": "oe_mis",
+    "missense_z": "mis_z",
+    "damaging_missense_oe": "oe_mis_pphen",
+    "synonymous_z": "syn_z",
+}
+_DOSAGE = {
+    "phaplo": "pHaplo",
+    "ptriplo": "pTriplo",
+    "exac_deletion_z": "ExAC DEL Z-Score",
+    "exac_duplication_z": "ExAC DUP Z-Score",
+    "rvis": "RVIS Pct.",
+    "hi_index": "HI Index",
+    "shet": "sHet",
+    "ccdg_deletion": "CCDG DEL Score",
+    "ccdg_duplication": "CCDG DUP Score",
+    "episcore": "Episcore",
+    "enhancer_domain": "EDS",
+}
+_DOMINANT = ("HP:0000006", "HP:0032113")  # autosomal dominant, semidominant
+_RECESSIVE = ("HP:0000007",)
+_SEX_LINKED = ("HP:0001417", "HP:0001419", "HP:0001423", "HP:0001450")
+
+
+def compile_gene_scores(
+    paths: Mapping[str, Path], genes: pl.DataFrame, hgnc: pl.DataFrame, hpo: HpoRelease
+) -> pl.DataFrame:
+    """One row for each row of `genes`, with no gaps."""
+    symbols = current_symbols(hgnc)
+    measured = genes.select("symbol", "hgnc_id", "entrez")
+    for table, key in (
+        (_gnomad(paths["gnomad_constraint"], hgnc, symbols), "symbol"),
+        (_dosage(paths["dosage_scores"], symbols), "symbol"),
+        (_expression(paths["gtex"], hgnc, symbols), "symbol"),
+        (_family_sizes(hgnc), "symbol"),
+        (_mouse_viability(paths["mouse_viability"]), "hgnc_id"),
+    ):
+        measured = measured.join(table, on=key, how="left", maintain_order="left")
+    flags = measured.select(
+        pl.col("mouse_lethal", "mouse_viable").fill_null(False),
+        constraint_unknown=pl.col("loeuf").is_null(),
+    )
+    percentiles = _filled_percentiles(measured.drop("symbol", "hgnc_id", "entrez", *flags.columns[:2]))
+    scores = percentiles.hstack(flags).hstack(_disease_knowledge(paths["clingen"], genes, hpo, symbols))
+    return scores.cast(pl.Float32)
+
+
+def _by_symbol(
+    table: pl.DataFrame, symbols: Mapping[str, str], hgnc: pl.DataFrame | None = None
+) -> pl.DataFrame:
+    """Key a table by current symbol: through its Ensembl IDs where it has them, else its own symbols."""
+    table = table.with_columns(symbol=pl.col("listed").replace_strict(symbols, default=None))
+    trusted = pl.col("symbol") == pl.col("listed")
+    if hgnc is not None:
+        ids = dict(hgnc.select("ensembl", "symbol").drop_nulls().rows())
+        table = table.with_columns(by_id=pl.col("ensembl").replace_strict(ids, default=None))
+        table, trusted = (
+            table.with_columns(symbol=pl.coalesce("by_id", "symbol")),
+            pl.col("by_id").is_not_null(),
+        )
+    best_first = table.drop_nulls("symbol").sort(trusted, descending=True, maintain_order=True)
+    return best_first.unique("symbol", keep="first").drop("listed", "ensembl", "by_id", strict=False)
+
+
+def _floats(names: Mapping[str, str]) -> list[pl.Expr]:
+    return [pl.col(theirs).cast(pl.Float64).alias(ours) for ours, theirs in names.items()]
+
+
+def _gnomad(path: Path, hgnc: pl.DataFrame, symbols: Mapping[str, str]) -> pl.DataFrame:
+    table = read_source(
+        path, pl.col("gene").alias("listed"), pl.col("gene_id").alias("ensembl"), *_floats(_GNOMAD)
+    )
+    return _by_symbol(table, symbols, hgnc)
+
+
+def _dosage(path: Path, symbols: Mapping[str, str]) -> pl.DataFrame:
+    return _by_symbol(read_source(path, pl.col("Gene").alias("listed"), *_floats(_DOSAGE)), symbols)
+
+
+def _expression(path: Path, hgnc: pl.DataFrame, symbols: Mapping[str, str]) -> pl.DataFrame:
+    table = read_source(path, pl.all())
+    with blaming(path):
+        tissues = table.columns[2:]
+        level = {tissue: pl.col(tissue).cast(pl.Float64).log1p() for tissue in tissues}
+        mean, highest = pl.mean_horizontal(level.values()), pl.max_horizontal(level.values())
+        table = table.select(
+            ensembl=pl.nth(0).str.extract(r"^(\w+)"),
+            listed=pl.nth(1),
+            expression_mean=mean.round(6),
+            expression_max=highest.round(6),
+            expression_breadth=(mean / highest).fill_nan(0).round(6),
+            expression_brain=pl.mean_horizontal(level[name] for name in tissues if "Brain" in name).round(6),
+        )
+    return _by_symbol(table, symbols, hgnc)
+
+
+def _family_sizes(hgnc: pl.DataFrame) -> pl.DataFrame:
+    members = hgnc.select("symbol", family="families").explode("family")
+    size = pl.when(pl.col("family").is_null()).then(1).otherwise(pl.len().over("family"))
+    return members.with_columns(family_size=size).group_by("symbol").agg(pl.col("family_size").min())
+
+
+def _mouse_viability(path: Path) -> pl.DataFrame:
+    with blaming(path):
+        calls = pl.read_parquet(path, glob=False).select(
+            hgnc_id="gene_key", mouse_lethal=pl.col("label") == 1, mouse_viable=pl.col("label") == 0
+        )
+    return calls.unique("hgnc_id", keep="first")
+
+
+def _filled_percentiles(scores: pl.DataFrame) -> pl.DataFrame:
+    """Turn scores into percentiles, and predict each gene's missing ones from those it has.
+
+    The dosage scores cover autosomes only, so a constant would make every X-linked gene look average.
+    """
+    centred = scores.select((pl.all().rank() - 0.5) / pl.all().count() - 0.5).to_numpy().copy()
+    missing = np.isnan(centred)
+    covariance = np.cov(centred[~missing.any(axis=1)], rowvar=False) + 1e-3 * np.eye(scores.width)
+    patterns, pattern_of = np.unique(missing, axis=0, return_inverse=True)
+    for number, absent in enumerate(patterns):
+        rows, present = pattern_of == number, ~absent
+        weights = np.linalg.solve(covariance[np.ix_(present, present)], covariance[np.ix_(present, absent)])
+        centred[np.ix_(rows, absent)] = centred[np.ix_(rows, present)] @ weights
+    # Ranks fall exactly on rounding ties; the offset keeps floating-point noise from deciding them.
+    return pl.DataFrame(np.round(np.clip(centred + 0.5, 0, 1) + 1e-9, 3), scores.columns, orient="row")
+
+
+def _clingen(path: Path, symbols: Mapping[str, str]) -> pl.DataFrame:
+    def score(column: str) -> pl.Expr:
+        return pl.col(column).str.extract(r"^(\d+)").cast(pl.Int64)
+
+    columns = (
+        pl.col("Gene/Region").alias("listed"),
+        score("HI Score").alias("loss"),
+        score("TS Score").alias("gain"),
+    )
+    return _by_symbol(read_source(path, *columns, separator=","), symbols)
+
+
+def _disease_knowledge(
+    clingen: Path, genes: pl.DataFrame, hpo: HpoRelease, symbols: Mapping[str, str]
+) -> pl.DataFrame:
+    def inherited(terms: tuple[str, ...]) -> pl.Expr:
+        return pl.col("term").is_in(terms).any()
+
+    diseases = hpo.annotations.group_by("disease").agg(
+        dominant=inherited(_DOMINANT),
+        recessive=inherited(_RECESSIVE),
+        sex_linked=inherited(_SEX_LINKED),
+        phenotypes=(pl.col("aspect") == "P").sum(),
+    )
+    omim, alone = pl.col("disease").str.starts_with("OMIM:"), pl.col("alone")
+    known = (
+        hpo.disease_genes.with_columns(alone=pl.col("disease").is_unique())
+        .join(diseases, on="disease")
+        .group_by("entrez")
+        .agg(
+            pl.col("dominant", "recessive", "sex_linked").any(),
+            omim_diseases=omim.sum(),
+            other_diseases=(~omim).sum(),
+            sole_dominant=(alone & (pl.col("dominant") | pl.col("sex_linked"))).sum(),
+            phenotypes=pl.col("phenotypes").filter(alone).sum(),
+        )
+    )
+    on_sex_chromosome = pl.col("chrom").is_in(["chrX", "chrY"])
+    table = (
+        genes.select("symbol", "entrez", "chrom")
+        .join(known, on="entrez", how="left", maintain_order="left")
+        .join(_clingen(clingen, symbols), on="symbol", how="left", maintain_order="left")
+    )
+    sex_linked = pl.col("sex_linked") & on_sex_chromosome
+    return (
+        table.select(
+            "omim_diseases",
+            "other_diseases",
+            "sole_dominant",
+            "phenotypes",
+            # Training sees autosomes only, so a sex-linked gene joins those where one lost copy is enough.
+            monoallelic=pl.col("dominant") | sex_linked,
+            biallelic=pl.col("recessive") | (pl.col("loss") == 30),
+            sex_linked=sex_linked,
+            clingen_loss=pl.when(pl.col("loss") <= 3).then("loss"),
+            clingen_gain=pl.when(pl.col("gain") <= 3).then("gain"),
+            clingen_curated=pl.col("loss").is_not_null(),
+            clingen_tolerant=pl.col("loss") == 40,
+        )
+        .cast(pl.Float32)
+        .fill_null(0)
+    )

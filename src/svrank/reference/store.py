@@ -1,0 +1,80 @@
+"""A reference on disk: a folder of Parquet tables, and reference.json to describe them."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from svrank.errors import DataError, first_line
+from svrank.files import written_together
+
+FORMAT_VERSION = 1
+DESCRIPTION = "reference.json"
+
+
+def write_reference(folder: Path, tables: Mapping[str, pl.DataFrame], facts: Mapping[str, Any]) -> None:
+    """The reference's ID is a digest of its contents, so it does not vary with the Parquet writer."""
+    digest = hashlib.sha256()
+    paths = {name: folder / f"{name}.parquet" for name in sorted(tables)}
+    with written_together([*paths.values(), folder / DESCRIPTION]) as drafts:
+        for name, path in paths.items():
+            digest.update(name.encode() + _fingerprint(tables[name]))
+            _packed(tables[name]).rechunk().write_parquet(
+                drafts[path],
+                compression_level=19,
+                statistics=False,
+                row_group_size=1 << 21,
+                data_page_size=1 << 24,
+            )
+        description = {
+            "format_version": FORMAT_VERSION,
+            "id": digest.hexdigest()[:16],
+            **facts,
+            "tables": list(paths),
+        }
+        drafts[folder / DESCRIPTION].write_text(json.dumps(description, indent=1) + "\n", encoding="utf-8")
+
+
+def _fingerprint(table: pl.DataFrame) -> bytes:
+    flat = table.with_columns(pl.selectors.by_dtype(pl.List(pl.String)).list.join("|"))
+    return hashlib.sha256(flat.write_csv(float_precision=7, float_scientific=False).encode()).digest()
+
+
+def _packed(table: pl.DataFrame) -> pl.DataFrame:
+    """Steps and lengths are small numbers, which compress far better than starts and ends."""
+    if "start" not in table:
+        return table
+    steps = table.with_columns(
+        start=pl.col("start").diff().fill_null(pl.col("start")), end=pl.col("end") - pl.col("start")
+    )
+    return steps.rename({"start": "step", "end": "bases"})
+
+
+def read_description(folder: Path) -> dict[str, Any]:
+    try:
+        description: dict[str, Any] = json.loads((folder / DESCRIPTION).read_bytes())
+        version = description["format_version"]
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise DataError(folder, "not a reference; make one with `svrank reference build`") from error
+    if version != FORMAT_VERSION:
+        raise DataError(folder, f"reference format {version} needs a newer svrank")
+    return description
+
+
+def read_stored_table(folder: Path, name: str) -> pl.DataFrame:
+    path = folder / f"{name}.parquet"
+    try:
+        table = pl.read_parquet(path, glob=False)
+    except (OSError, pl.exceptions.PolarsError) as error:
+        raise DataError(
+            path, f"missing or damaged ({first_line(error)}); build the reference again"
+        ) from error
+    if "step" not in table:
+        return table
+    start = pl.col("step").cum_sum()
+    return table.with_columns(step=start, bases=start + pl.col("bases")).rename(
+        {"step": "start", "bases": "end"}
+    )
