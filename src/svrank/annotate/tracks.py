@@ -1,0 +1,105 @@
+"""Summaries of a track over intervals, for the reference's tracks and for users' files."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from svrank.bed import bed_row, placed_intervals, read_bed
+from svrank.defaults import BUILD
+from svrank.errors import DataError
+from svrank.genome import Genome, axis_intervals, off_axis
+from svrank.intervals import Floats, Ints, Track
+from svrank.tables import Row
+
+
+class BigWig:
+    """Read in place, with exact statistics: such a track can hold a value for every base."""
+
+    def __init__(self, path: Path, genome: Genome) -> None:
+        self._path = path
+        self._file, self._names = _open_big(path, genome, "bigWig")
+
+    def statistic(self, name: str, starts: Ints, ends: Ints) -> Floats:
+        values = np.zeros(len(starts))
+        for number, (chrom, start, end) in enumerate(off_axis(starts, ends).rows()):
+            if chrom in self._names:
+                try:
+                    values[number] = (
+                        self._file.stats(self._names[chrom], start, end, type=name, exact=True)[0] or 0
+                    )
+                except RuntimeError as error:
+                    raise DataError(self._path, f"damaged: cannot read {chrom}:{start + 1}-{end}") from error
+        return np.nan_to_num(values)
+
+    def bases(self, starts: Ints, ends: Ints) -> Floats:
+        return np.round(self.statistic("coverage", starts, ends) * (ends - starts))
+
+    def sum(self, starts: Ints, ends: Ints) -> Floats:
+        return self.statistic("sum", starts, ends)
+
+    def extreme(self, starts: Ints, ends: Ints, choose: np.ufunc) -> Floats:
+        return self.statistic("max" if choose is np.maximum else "min", starts, ends)
+
+
+def aggregate(track: Track | BigWig, how: str, starts: Ints, ends: Ints) -> Floats:
+    """As in the paper, an interval that the track does not cover gets 0."""
+    if how in ("max", "min"):
+        return track.extreme(starts, ends, np.maximum if how == "max" else np.minimum)
+    total = track.bases(starts, ends) if how in ("bases", "fraction") else track.sum(starts, ends)
+    if how == "mean":
+        return total / np.maximum(track.bases(starts, ends), 1)
+    return total / (ends - starts if how in ("fraction", "mean_all") else 1.0)
+
+
+def load_intervals(
+    path: Path, file_format: str, column: int | None, as_text: bool, genome: Genome
+) -> pl.DataFrame:
+    """A BED or bigBed file's intervals, with the text or the number in one of its columns."""
+
+    def value(row: Row) -> str | float:
+        return 1.0 if column is None else row.text(str(column)) if as_text else row.number(str(column))
+
+    rows = read_bed(path) if file_format == "bed" else _bigbed_rows(path, genome)
+    return placed_intervals(rows, path, genome, value)
+
+
+def interval_track(intervals: pl.DataFrame, label: str | None, path: Path) -> Track:
+    """The intervals' values or, given a label, the bases that carry it."""
+    if label is None:
+        return Track.flattened(*axis_intervals(intervals), intervals["value"].to_numpy())
+    if (labelled := intervals.filter(pl.col("value") == label)).is_empty():
+        raise DataError(path, f"no interval has the label {label!r}, which the manifest names")
+    return Track.flattened(*axis_intervals(labelled))
+
+
+def _bigbed_rows(path: Path, genome: Genome) -> Iterator[Row]:
+    file, names = _open_big(path, genome, "bigBed")
+    entries = (
+        (name, entry) for name in names.values() for entry in file.entries(name, 0, file.chroms(name)) or []
+    )
+    try:
+        for number, (name, (start, end, rest)) in enumerate(entries, 1):
+            yield bed_row(path, number, [name, str(start), str(end), *rest.split("\t")])
+    except RuntimeError as error:
+        raise DataError(path, "damaged: its entries cannot be read") from error
+
+
+def _open_big(path: Path, genome: Genome, file_format: str) -> tuple[Any, dict[str, str]]:
+    """The open file, and its own name for each chromosome."""
+    import pyBigWig
+
+    # Checked here because the library prints its complaints, and takes some names for URLs.
+    with path.open("rb") as raw:
+        signature = int.from_bytes(raw.read(4), "little")
+    if signature != {"bigWig": 0x888FFC26, "bigBed": 0x8789F2EB}[file_format]:
+        raise DataError(path, f"not a {file_format} file")
+    try:
+        file = pyBigWig.open(str(path.resolve()))
+    except RuntimeError as error:
+        raise DataError(path, f"a truncated or damaged {file_format} file") from error
+    if BUILD not in (genome.builds_matching(file.chroms()) or []):
+        raise DataError(path, f"its chromosomes are not those of {BUILD}")
+    return file, {chrom: name for name in file.chroms() if (chrom := genome.chromosome(name))}

@@ -1,0 +1,81 @@
+"""A trained network with its features, on a device."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import asdict
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from safetensors.torch import load_file, save
+
+from svrank.annotate.manifest import Manifest
+from svrank.errors import DataError, UsageError
+from svrank.files import written_together
+from svrank.infer.model_file import FORMAT_VERSION, METADATA_KEY, ModelFile
+from svrank.infer.network import Network
+from svrank.infer.tokens import Tokens
+from svrank.intervals import Floats
+
+# Token values per batch: on a CPU few enough to stay in cache, on a GPU enough to keep it busy.
+_BATCH_VALUES = {"cpu": 1 << 19, "cuda": 1 << 24}
+
+
+def choose_device(name: str) -> torch.device:
+    if name != "cpu" and torch.cuda.is_available():
+        return torch.device("cuda")
+    if name == "cuda":
+        raise UsageError("--device cuda was given, but torch finds no CUDA device; use --device cpu")
+    return torch.device("cpu")
+
+
+class Model:
+    def __init__(self, path: Path | None = None, device: str = "auto") -> None:
+        """Load a model file, by default the shipped one."""
+        self.file = ModelFile.read(path)
+        self.device = choose_device(device)
+        self.network = Network(self.file.architecture, len(self.file.manifest.features))
+        weights = load_file(self.file.path)
+        try:
+            self.network.load_state_dict(weights)
+        except RuntimeError as error:
+            raise DataError(
+                self.file.path, "its weights do not fit the architecture that it declares"
+            ) from error
+        if not all(tensor.isfinite().all() for tensor in weights.values()):
+            raise DataError(self.file.path, "some of its weights are not numbers; train it again")
+        self.network.to(self.device).eval()
+
+    @torch.inference_mode()
+    def probabilities(self, tokens: Tokens, batch_tokens: int | None = None) -> tuple[Floats, Floats]:
+        """The calibrated score of each proxy and of each token. A proxy is never split between batches."""
+        batch_tokens = batch_tokens or _BATCH_VALUES[self.device.type] // self.file.architecture.width
+        opens = np.flatnonzero(np.diff(tokens.proxy, prepend=-1))
+        cuts = [*opens[np.diff(opens // batch_tokens, prepend=-1) > 0].tolist(), len(tokens.proxy)]
+        logits = [
+            self.network(tokens[start:stop].batch(self.file.architecture, self.device))
+            for start, stop in pairwise(cuts)
+        ]
+        if not logits:
+            return np.zeros(0), np.zeros(0)
+        of_proxies, of_tokens = (
+            self.network.probability(torch.cat(parts), torch.tensor(direct, device=self.device)).cpu().numpy()
+            for parts, direct in zip(
+                zip(*logits, strict=True), (tokens.coding[opens], tokens.direct), strict=True
+            )
+        )
+        return of_proxies, of_tokens
+
+
+def save_model(path: Path, network: Network, manifest: Manifest, training: Mapping[str, Any]) -> None:
+    description = {
+        "format_version": FORMAT_VERSION,
+        "architecture": asdict(network.architecture),
+        "manifest": manifest.document(),
+        "training": training,
+    }
+    weights = {name: tensor.cpu() for name, tensor in network.state_dict().items()}
+    with written_together([path]) as drafts:
+        drafts[path].write_bytes(save(weights, {METADATA_KEY: json.dumps(description)}))

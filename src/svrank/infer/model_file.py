@@ -1,0 +1,46 @@
+"""What a model file says of itself. Reading this needs no torch."""
+
+import hashlib
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from safetensors import SafetensorError, safe_open
+
+from svrank import EMBEDDED
+from svrank.annotate.manifest import Manifest
+from svrank.architecture import Architecture
+from svrank.errors import DataError
+
+FORMAT_VERSION = 1
+METADATA_KEY = "svrank"
+SHIPPED_MODEL = EMBEDDED / "model.safetensors"
+
+
+@dataclass(frozen=True)
+class ModelFile:
+    path: Path
+    id: str
+    architecture: Architecture
+    manifest: Manifest
+    training: dict[str, Any]
+
+    @staticmethod
+    def read(path: Path | None = None) -> "ModelFile":
+        path = path or SHIPPED_MODEL
+        try:
+            with safe_open(path, "numpy") as file:
+                description = json.loads((file.metadata() or {})[METADATA_KEY])
+            if (version := description["format_version"]) != FORMAT_VERSION:
+                raise DataError(path, f"model format {version} needs a newer svrank")
+            architecture = Architecture(**description["architecture"])
+            manifest, training = (
+                Manifest.from_document(description["manifest"], path),
+                description["training"],
+            )
+        except (SafetensorError, KeyError, TypeError, ValueError) as error:
+            raise DataError(path, "not a whole svrank model; `svrank train` makes one") from error
+        return ModelFile(
+            path, hashlib.sha256(path.read_bytes()).hexdigest()[:16], architecture, manifest, training
+        )

@@ -1,0 +1,93 @@
+"""A patient's HPO terms, as typed or saved, checked against the ontology."""
+
+import logging
+import os.path
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+from svrank.errors import DataError, UsageError, excerpt
+from svrank.files import read_lines
+from svrank.phenotype.ontology import Ontology
+
+log = logging.getLogger(__name__)
+
+MOST_TERMS = 1000
+_TERM = re.compile(r"(?<![A-Za-z0-9])HPO? ?[:_] ?(\d{7})(?!\d)", re.IGNORECASE | re.ASCII)
+_MISTYPED_TERM = re.compile(r"\bHPO?[ :_-]*[0-9]\w*|\bHP[:_]\w*", re.IGNORECASE)
+_EXCLUSION = re.compile(
+    r"""(^|[\s,;"'(])(excluded|negated|not observed|not present)($|[\s,;"')])"""
+    r"""|(\b(not|no) +|!|(^|[\s,;])-)HP""",
+    re.IGNORECASE,
+)
+
+
+def read_terms(arguments: Iterable[str]) -> list[str]:
+    """The terms in each argument, which is either a list of terms or the path of a file that holds one."""
+    terms: list[str] = []
+    for argument in arguments:
+        if os.path.exists(argument):  # noqa: PTH110  (Path.exists raises on a list too long for a file name)
+            terms += _terms_in_file(Path(argument))
+        elif argument.strip():
+            rest = _TERM.sub(" ", argument).replace(",", " ").replace(";", " ").split()
+            if rest:
+                raise UsageError(
+                    f"--hpo: {excerpt(rest[0])} is neither a term such as HP:0001166 nor an existing file"
+                )
+            terms += _terms_in(argument)
+    if len(set(terms)) > MOST_TERMS:
+        raise UsageError(f"--hpo: over {MOST_TERMS} terms; give one patient's only")
+    return list(dict.fromkeys(terms))
+
+
+def _terms_in(text: str) -> list[str]:
+    return [f"HP:{digits}" for digits in _TERM.findall(text)]
+
+
+def _terms_in_file(path: Path) -> list[str]:
+    terms: list[str] = []
+    wordy = False
+    for number, line in read_lines(path):
+        text = re.sub(r"(^|\s)#.*", "", line).strip()
+        # Read as a plain list, a phenopacket's or a table's excluded terms would count as present.
+        if text.startswith("{") or _EXCLUSION.search(text):
+            raise DataError(path, "not a plain list of terms; give only those that the patient shows", number)
+        if mistyped := _MISTYPED_TERM.search(_TERM.sub(" ", text)):
+            raise DataError(path, f"{excerpt(mistyped[0])} is not HP: followed by seven digits", number)
+        if terms and text.strip(',;\t" ') and not _TERM.search(text):
+            log.warning("%s line %d: no HPO term in %s", path, number, excerpt(text))
+        terms += _terms_in(text)
+        wordy |= bool(text)
+    if wordy and not terms:
+        raise DataError(path, "holds no HPO term such as HP:0001166")
+    return terms
+
+
+def resolve_terms(terms: Sequence[str], ontology: Ontology) -> dict[str, Any]:
+    """The usable `terms` with their names, the obsolete ones `replaced`, and those `ignored` and why."""
+    usable, replaced, ignored = {}, {}, {}
+    for given in terms:
+        term = given
+        for _ in range(10):  # a replacement can itself be obsolete
+            term = ontology.obsolete.get(term) or term
+        if term not in ontology.names:
+            ignored[given] = f"not in HPO {ontology.version}"
+        elif term in ontology.obsolete:
+            ignored[given] = "obsolete, with no replacement"
+        elif not ontology.is_phenotype(term):
+            ignored[given] = f"{ontology.names[term]} is not a specific phenotypic abnormality"
+        else:
+            usable[term] = ontology.names[term]
+            if term != given:
+                replaced[given] = term
+    if not usable:
+        raise DataError(
+            "--hpo",
+            "no term is usable: " + "; ".join(f"{term} ({why})" for term, why in list(ignored.items())[:5]),
+        )
+    for given, term in replaced.items():
+        log.warning("%s is obsolete; using %s (%s)", given, term, usable[term])
+    for given, reason in ignored.items():
+        log.warning("ignoring %s: %s", given, reason)
+    return {"terms": usable, "replaced": replaced, "ignored": ignored}

@@ -1,0 +1,47 @@
+"""Stage 4: weigh the scores by how well each gene fits the patient."""
+
+import polars as pl
+
+from svrank.defaults import ALPHA
+from svrank.phenotype.evidence import GeneEvidence
+from svrank.reference import Reference
+from svrank.stage import Table, nested, unnested
+
+
+def phenoweight(
+    inferred: Table, reference: Reference, evidence: GeneEvidence | None, alpha: float = ALPHA
+) -> Table:
+    """Add the paper's phenotype-aware scores, and the `score` and `top_gene` that the ranking uses.
+
+    With no evidence, or with alpha 0, the score is p_sv.
+    """
+    inferred.require("infer", reference.id)
+    events = inferred.events
+    genes = unnested(events, "genes")
+    rows = genes["gene_row"].to_numpy()
+    match = pl.lit(None, pl.Float64) if evidence is None else pl.Series(evidence.percentile[rows])
+    likelihood = 1.0 if evidence is None else pl.Series(evidence.likelihood[rows] ** alpha)
+    genes = genes.with_columns(phenotype_match=match, gene_score=pl.col("p_gene") * likelihood).with_columns(
+        p_gene_phen=pl.col("p_gene") * pl.col("phenotype_match").fill_null(1) ** alpha
+    )
+    genes = genes.sort("row", "gene_score", "gene_row", descending=[False, True, False])
+    best = genes.group_by("row").agg(
+        top_gene=pl.col("gene").first(),
+        relation=pl.col("relation").first(),
+        score=pl.col("gene_score").first(),
+        best_match=pl.col("phenotype_match").max().fill_null(1),
+    )
+    weighted = (
+        events.with_row_index("row")
+        .join(best, on="row", how="left", maintain_order="left")
+        .with_columns(
+            nested(genes, events.height, "genes"),
+            p_sv_phen=pl.col("p_sv") * pl.col("best_match") ** alpha,
+            score="p_sv" if evidence is None or alpha == 0 else "score",
+        )
+        .drop("row", "best_match")
+    )
+    settings = inferred.stamp.settings | {"alpha": alpha}
+    return inferred.advanced(
+        weighted, "phenoweight", settings=settings, phenotype=evidence and evidence.description
+    )

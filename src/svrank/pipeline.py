@@ -1,0 +1,27 @@
+"""The first three stages in one process."""
+
+from svrank.annotate import annotate
+from svrank.annotate.manifest import Manifest
+from svrank.defaults import NONCODING
+from svrank.infer import infer
+from svrank.infer.model import Model
+from svrank.reference import Reference
+from svrank.segment import segment
+from svrank.segment.windows import Windows
+from svrank.stage import Table, joined
+
+
+def score_events(
+    calls: Table,
+    reference: Reference,
+    model: Model,
+    windows: Windows | None = None,
+    manifest: Manifest | None = None,
+) -> Table:
+    """Segment, annotate and infer, a chunk at a time: a genome's features are never all in memory."""
+    windows = windows or Windows.named(NONCODING, reference)
+    manifest = manifest or model.file.manifest
+    return joined(
+        infer(annotate(segment(chunk, reference, windows), reference, manifest), reference, model)
+        for chunk in calls.chunks()
+    )

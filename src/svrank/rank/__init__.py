@@ -1,0 +1,125 @@
+"""Stage 5: filter the events and put them in order."""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from svrank import __version__
+from svrank.defaults import MAX_AF
+from svrank.genome import axis_intervals
+from svrank.rank.frequency import population_frequencies, recessive_losses
+from svrank.reference import Reference
+from svrank.stage import Table, unnested
+
+STATUS = pl.Enum(["ranked", "filtered", "skipped"])
+SMALL_VARIANT = "small variant or no variant"
+SIGNIFICANT_DIGITS = 6
+_VARIANT_COLUMNS = (
+    *("rank", "event", "id", "chrom", "start", "end", "chrom2", "pos2", "svtype", "length", "band"),
+    *("genotype", "zygosity", "status", "reason", "top_gene", "relation"),
+    *("p_sv", "p_sv_phen", "score", "population_af", "inheritance", "records"),
+)
+_GENE_COLUMNS = ("event", "id", "gene", "relation", "p_gene", "phenotype_match", "p_gene_phen", "gene_score")
+
+
+@dataclass(frozen=True)
+class Filters:
+    max_af: float = MAX_AF
+    keep_failed: bool = False
+    keep_absent: bool = False
+
+
+@dataclass(frozen=True)
+class Ranking:
+    variants: pl.DataFrame  # best first; `records` lists each event's records by their place in the input
+    genes: pl.DataFrame
+    summary: dict[str, Any]
+
+
+def rank(weighted: Table, reference: Reference, filters: Filters | None = None) -> Ranking:
+    filters = filters or Filters()
+    weighted.require("phenoweight", reference.id)
+    events = weighted.events.with_columns(
+        pl.col("p_sv", "p_sv_phen", "score").round_sig_figs(SIGNIFICANT_DIGITS),
+        population_af=pl.Series(population_frequencies(weighted.events, reference), nan_to_null=True),
+        recessive_loss=recessive_losses(weighted.events, reference),
+        band=_bands(weighted.events, reference),
+        inheritance=pl.lit(None, pl.String),
+    )
+    ordered = (
+        _with_status(events, filters)
+        .sort("status", "score", "p_sv", descending=[False, True, True], nulls_last=True, maintain_order=True)
+        .with_columns(rank=pl.when(pl.col("status") == "ranked").then(pl.int_range(1, pl.len() + 1)))
+    )
+    genes = unnested(ordered, "genes")
+    genes = genes.hstack(ordered.select("event", "id")[genes["row"]]).select(_GENE_COLUMNS)
+    genes = genes.with_columns(pl.col(pl.Float64).round_sig_figs(SIGNIFICANT_DIGITS))
+    return Ranking(ordered.select(_VARIANT_COLUMNS), genes, _summary(weighted, ordered, filters))
+
+
+def _with_status(events: pl.DataFrame, filters: Filters) -> pl.DataFrame:
+    """Set `status`, `reason`, and `cause`: the reason without its particulars, for counting."""
+    common = (pl.col("population_af") > filters.max_af).fill_null(False)
+    absent, failed = pl.col("zygosity") == "absent", pl.col("failed_filters").is_not_null()
+    frequency = pl.format("common (population_af {})", "population_af")
+    failure = pl.format("failed the caller's filters ({})", "failed_filters")
+    not_carried = pl.lit("the genotype does not carry it")
+    hidden = pl.coalesce(
+        pl.when(absent & (not filters.keep_absent)).then(not_carried),
+        pl.when(common & pl.col("recessive_loss").is_null()).then(frequency),
+        pl.when(failed & (not filters.keep_failed)).then(failure),
+    )
+    kept_despite = pl.coalesce(
+        pl.when(common).then(pl.format("{} but kept: {}", frequency, "recessive_loss")),
+        pl.when(absent).then(not_carried),
+        failure,
+    )
+    skipped = pl.col("skip_reason").is_not_null()
+    status = pl.when(skipped).then(pl.lit("skipped")).when(hidden.is_not_null()).then(pl.lit("filtered"))
+    return events.with_columns(
+        status=status.otherwise(pl.lit("ranked")).cast(STATUS),
+        reason=pl.coalesce("skip_reason", hidden, kept_despite),
+        cause=pl.coalesce("skip_reason", hidden.str.replace(r" \(.*", "")),
+    )
+
+
+def _bands(events: pl.DataFrame, reference: Reference) -> pl.Series:
+    """The chromosome band at which each event starts."""
+    bands = reference.table("bands")
+    parts = unnested(events, "parts").unique("row", keep="first")
+    starts = axis_intervals(parts)[0]
+    found = np.maximum(np.searchsorted(axis_intervals(bands)[0], starts, "right") - 1, 0)
+    names = bands.select(pl.col("chrom").cast(pl.String).str.strip_prefix("chr") + pl.col("band")).to_series()
+    return pl.Series([None] * events.height, dtype=pl.String).scatter(parts["row"], names.gather(found))
+
+
+def events_of_records(variants: pl.DataFrame) -> pl.DataFrame:
+    """A row for each record that has an event. Of a multi-allelic record's events, the best speaks for it."""
+    return variants.explode("records").unique("records", keep="first", maintain_order=True)
+
+
+def _summary(weighted: Table, ordered: pl.DataFrame, filters: Filters) -> dict[str, Any]:
+    def by_status(table: pl.DataFrame) -> dict[str, int]:
+        return dict.fromkeys(STATUS.categories, 0) | dict(table["status"].value_counts().iter_rows())
+
+    stamp = weighted.stamp
+    records = events_of_records(ordered.select("records", "status", "cause"))
+    counts, reasons = (
+        by_status(records),
+        dict(records["cause"].drop_nulls().value_counts().sort("cause").iter_rows()),
+    )
+    if small := stamp.calls["records"] - records.height:
+        counts["skipped"] += small
+        reasons[SMALL_VARIANT] = small
+    return {
+        "versions": {"svrank": __version__, "reference": stamp.reference, "model": stamp.model},
+        "input": {"name": stamp.calls["name"], "digest": stamp.calls["digest"]},
+        "settings": stamp.settings | asdict(filters),
+        "phenotype": stamp.phenotype,
+        "records_in": stamp.calls["records"],
+        "records": counts,
+        "reasons": reasons,
+        "events": by_status(ordered),
+    }

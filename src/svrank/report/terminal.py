@@ -1,0 +1,92 @@
+"""The top of a ranking, for a person at a terminal."""
+
+import logging
+from typing import Any
+
+import polars as pl
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from svrank.rank import Ranking
+
+log = logging.getLogger(__name__)
+
+SHOWN = 10
+_ZYGOSITY = {
+    "heterozygous": "het",
+    "homozygous": "hom",
+    "hemizygous": "hemi",
+    "absent": "ref",
+    "unknown": "?",
+}
+
+
+def print_table(headings: list[str], rows: list[list[str]], right_aligned: tuple[str, ...] = ()) -> None:
+    """Print plain text in columns, unwrapped unless the terminal is too narrow."""
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for heading in headings:
+        table.add_column(
+            Text(heading), justify="right" if heading in right_aligned else "left", overflow="fold"
+        )
+    for row in rows:
+        table.add_row(*(Text("".join(filter(str.isprintable, cell))) for cell in row))
+    console = Console()
+    console.width = console.width if console.is_terminal else 400
+    console.print(table)
+
+
+def print_top(ranking: Ranking) -> None:
+    top = ranking.variants.filter(status="ranked").head(SHOWN)
+    if top.height:
+        headings = ["#", "gene", "relation", "SV", "position", "size", "GT", "p_sv", "score", "AF"]
+        print_table(
+            headings, [_cells(row) for row in top.iter_rows(named=True)], ("#", "size", "p_sv", "score", "AF")
+        )
+    counts = ranking.summary["records"]
+    log.info(
+        "%s records: %s",
+        f"{ranking.summary['records_in']:,}",
+        ", ".join(f"{n:,} {status}" for status, n in counts.items()),
+    )
+    for reason, count in ranking.summary["reasons"].items():
+        log.info("  %s: %s", reason, f"{count:,}")
+    lowest_shown = top["score"][-1] if top.height == SHOWN else 0
+    failed = ranking.variants.filter(
+        pl.col("reason").str.starts_with("failed"), pl.col("score") > lowest_shown, status="filtered"
+    )
+    if failed.height:
+        best = failed.row(0, named=True)
+        message = "%d failed calls would reach the top ten, led by %s in %s; --keep-failed ranks them"
+        log.warning(message, failed.height, best["event"], best["top_gene"])
+
+
+def _cells(row: dict[str, Any]) -> list[str]:
+    position = f"{row['chrom']}:{row['start']}"
+    if row["chrom2"]:
+        position += f" {row['chrom2']}:{row['pos2']}"
+    elif row["end"] != row["start"]:
+        position += f"-{row['end']}"
+    frequency = "" if row["population_af"] is None else f"{row['population_af']:.2g}"
+    names = [str(row["rank"]), row["top_gene"], row["relation"], row["svtype"], position]
+    return [
+        *names,
+        _size(row["length"]),
+        _ZYGOSITY[row["zygosity"]],
+        f"{row['p_sv']:.2f}",
+        f"{row['score']:.2g}",
+        frequency,
+    ]
+
+
+def _size(bases: int | None) -> str:
+    if bases is None:
+        return ""
+    return (
+        f"{bases / 1e6:.1f} Mb"
+        if bases >= 1e6
+        else f"{bases / 1e3:.1f} kb"
+        if bases >= 1e3
+        else f"{bases} bp"
+    )

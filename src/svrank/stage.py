@@ -1,0 +1,131 @@
+"""The table that the stages hand on: one row per event, and a stamp that says what made it."""
+
+import json
+import tempfile
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict, dataclass, field, replace
+from itertools import pairwise
+from pathlib import Path
+from typing import Any, Literal
+
+import numpy as np
+import polars as pl
+
+from svrank import __version__
+from svrank.errors import DataError, first_line
+from svrank.files import written_together
+
+FORMAT_VERSION = 1
+Stage = Literal["calls", "segment", "annotate", "infer", "phenoweight"]
+
+_METADATA_KEY = "svrank"
+_SEGMENTS_PER_CHUNK = 100_000
+_SEGMENTS_AROUND_AN_EVENT = 40
+_BASES_PER_SEGMENT = 50_000
+
+
+@dataclass(frozen=True)
+class Stamp:
+    stage: Stage
+    reference: str
+    calls: dict[str, Any]  # the input's name, digest and number of records
+    settings: dict[str, Any] = field(default_factory=dict)
+    features: str | None = None
+    model: str | None = None
+    phenotype: dict[str, Any] | None = None
+    svrank: str = __version__
+    format_version: int = FORMAT_VERSION
+
+
+@dataclass(frozen=True)
+class Table:
+    events: pl.DataFrame
+    stamp: Stamp
+    origin: str = "the table"  # for messages
+
+    def require(self, stage: Stage, reference: str) -> None:
+        """Refuse a table from the wrong stage, or one made with another reference."""
+        if self.stamp.stage != stage:
+            raise DataError(
+                self.origin, f"made by `svrank {self.stamp.stage}`; give the output of `svrank {stage}`"
+            )
+        if self.stamp.reference != reference:
+            raise DataError(
+                self.origin,
+                f"made with reference {self.stamp.reference}, not {reference}; remake it from "
+                "`svrank segment` on, giving every stage the same --reference",
+            )
+
+    def advanced(self, events: pl.DataFrame, stage: Stage, **stamped: Any) -> "Table":
+        return Table(events, replace(self.stamp, stage=stage, **stamped), self.origin)
+
+    def chunks(self) -> Iterator["Table"]:
+        for offset, length in _chunk_bounds(self.events.lazy()):
+            yield replace(self, events=self.events.slice(offset, length))
+
+
+def _chunk_bounds(events: pl.LazyFrame) -> list[tuple[int, int]]:
+    """Slices of about equal work, so that memory does not grow with the number or size of events."""
+    bases = (
+        events.select((pl.col("end") - pl.col("start")).fill_null(0).clip(0, 1 << 28)).collect().to_series()
+    )
+    work = np.cumsum(_SEGMENTS_AROUND_AN_EVENT + bases.to_numpy() // _BASES_PER_SEGMENT)
+    cuts = [0, *(np.flatnonzero(np.diff(work // _SEGMENTS_PER_CHUNK)) + 1).tolist(), len(work)]
+    return [(start, stop - start) for start, stop in pairwise(cuts)]
+
+
+def joined(chunks: Iterable[Table]) -> Table:
+    tables = list(chunks)
+    return replace(tables[0], events=pl.concat(table.events for table in tables))
+
+
+def unnested(events: pl.DataFrame, column: str) -> pl.DataFrame:
+    """A list-of-records column as a flat table, whose `row` is the event's row."""
+    lists = events.select(column).with_row_index("row")
+    return lists.explode(column, empty_as_null=False, keep_nulls=False).unnest(column)
+
+
+def nested(flat: pl.DataFrame, height: int, name: str) -> pl.Series:
+    """The inverse of `unnested`. A table whose one other column is `name` gives plain lists."""
+    item = pl.col(name) if flat.columns == ["row", name] else pl.struct(pl.exclude("row")).alias(name)
+    lists = flat.group_by("row").agg(item)
+    rows = pl.DataFrame({"row": np.arange(height)}, {"row": flat.schema["row"]})
+    return rows.join(lists, on="row", how="left", maintain_order="left")[name].fill_null([])
+
+
+def read_chunks(path: Path) -> Iterator[Table]:
+    stamp = _read_stamp(path)
+    try:
+        events = pl.scan_parquet(path, glob=False)
+        for offset, length in _chunk_bounds(events):
+            yield Table(events.slice(offset, length).collect(), stamp, str(path))
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
+        raise DataError(
+            path, f"damaged ({first_line(error)}); remake it with `svrank {stamp.stage}`"
+        ) from error
+
+
+def _read_stamp(path: Path) -> Stamp:
+    try:
+        with path.open("rb") as file:
+            fields = json.loads(pl.read_parquet_metadata(file)[_METADATA_KEY])
+        if (version := fields["format_version"]) != FORMAT_VERSION:
+            raise DataError(
+                path, f"stage format {version} needs a newer svrank, or a new start from `svrank segment`"
+            )
+        stamp = Stamp(**fields)
+    except (pl.exceptions.PolarsError, KeyError, TypeError, ValueError) as error:
+        raise DataError(
+            path, "not a whole svrank stage file; the first is made by `svrank segment`"
+        ) from error
+    return stamp
+
+
+def write_chunks(path: Path, chunks: Iterable[Table]) -> None:
+    with written_together([path]) as drafts, tempfile.TemporaryDirectory(dir=drafts[path].parent) as scratch:
+        parts = []
+        for number, chunk in enumerate(chunks):
+            parts.append(Path(scratch, f"{number}.parquet"))
+            chunk.events.write_parquet(parts[-1], compression="lz4")
+        metadata = {_METADATA_KEY: json.dumps(asdict(chunk.stamp))}
+        pl.scan_parquet(parts, glob=False).sink_parquet(drafts[path], metadata=metadata, row_group_size=1000)
