@@ -1,0 +1,3 @@
+from svrank.cli import main
+
+main(prog_name="svrank")

@@ -1,0 +1,19 @@
+"""The command line. Each command imports what it needs when it runs, so that the others start fast."""
+
+import click
+
+from svrank.cli import models, reference, stages
+from svrank.cli.command import HELP_NAMES, version
+
+
+@click.group(context_settings=HELP_NAMES)
+@version
+def main() -> None:
+    """Rank a patient's structural variants and their genes by pathogenicity and phenotype."""
+
+
+for _command in (
+    *(stages.run, stages.segment, stages.annotate, stages.infer, stages.phenoweight, stages.rank),
+    *(reference.reference, models.train, models.evaluate),
+):
+    main.add_command(_command)

@@ -1,0 +1,80 @@
+"""What every command shares: messages on stderr, and exit statuses."""
+
+import logging
+import os
+import signal
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from svrank import __version__
+from svrank.errors import DataError, UsageError
+from svrank.files import nearest_folder
+
+HELP_NAMES = {"help_option_names": ["-h", "--help"], "show_default": True, "max_content_width": 100}
+version = click.version_option(__version__, message="%(version)s")
+
+
+class _BadData(click.ClickException):
+    def format_message(self) -> str:
+        return " ".join(self.message.splitlines())
+
+
+class _BadUsage(_BadData):
+    exit_code = 2
+
+
+class _Stderr(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        click.echo(("Warning: " if record.levelno >= logging.WARNING else "") + record.getMessage(), err=True)
+
+
+class Command(click.Command):
+    """Ends a failure that the user can fix with one line, and no traceback."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.context_settings.update(HELP_NAMES)
+        version(self)
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        try:
+            return super().parse_args(ctx, args)
+        except click.UsageError as error:
+            raise _BadUsage(f"{error.format_message()} See `{ctx.command_path} --help`.") from error
+
+    def invoke(self, ctx: click.Context) -> Any:
+        log = logging.getLogger("svrank")
+        log.setLevel(logging.INFO)
+        log.handlers = [_Stderr()]
+        # A scheduler's SIGTERM must unwind too, or drafts of the patient's results would stay on disk.
+        signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+        try:
+            return super().invoke(ctx)
+        except UsageError as error:
+            raise _BadUsage(str(error)) from error
+        except DataError as error:
+            raise _BadData(str(error)) from error
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            raise _BadData(f"{error.filename}: {error.strerror}" if error.filename else str(error)) from error
+
+
+def protect_inputs(*outputs: Path) -> None:
+    """Stop before any work if an output would destroy another, or any file that the command was given."""
+    written = ("output", "variants", "genes", "vcf", "summary", "checkpoint")
+    given = [value for name, value in click.get_current_context().params.items() if name not in written]
+    values = [value for entry in given for value in (entry if isinstance(entry, tuple) else [entry])]
+    taken = {os.path.realpath(value) for value in values if isinstance(value, Path | str)}
+    for output in outputs:
+        if os.path.realpath(output) in taken:
+            raise UsageError(f"{output} is already an input or output of this command; choose another path")
+        if output.exists() and not output.is_file():
+            raise UsageError(f"{output} is not a regular file; choose another path")
+        nearest = nearest_folder(output)
+        if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
+            raise UsageError(f"cannot write {output}: {nearest} is not a folder that you may write in")
+        taken.add(os.path.realpath(output))

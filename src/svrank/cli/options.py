@@ -1,0 +1,134 @@
+"""Options that several commands take, declared once."""
+
+import math
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from svrank import defaults
+
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+NEW_FILE = click.Path(dir_okay=False, path_type=Path)
+NEW_FOLDER = click.Path(file_okay=False, path_type=Path)
+
+_MOST_THREADS_BY_DEFAULT = 8
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+
+
+def _together(*options: Callable[[Any], Any]) -> Callable[[_Function], _Function]:
+    def decorate(function: _Function) -> _Function:
+        for option in reversed(options):
+            function = option(function)
+        return function
+
+    return decorate
+
+
+def _limit_threads(_context: click.Context, _option: click.Parameter, threads: int | None) -> None:
+    """polars and torch read these when they are imported, which is later."""
+    available = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    for name in ("POLARS_MAX_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
+        if threads or name not in os.environ:
+            os.environ[name] = str(min(available, threads or _MOST_THREADS_BY_DEFAULT))
+
+
+def _refuse_nan(_context: click.Context, _option: click.Parameter, value: float) -> float:
+    if math.isnan(value):
+        raise click.BadParameter("it is not a number.")
+    return value
+
+
+common = _together(
+    click.option(
+        "--reference",
+        type=FOLDER,
+        help="A folder made by `svrank reference build`, in place of the embedded one.",
+    ),
+    click.option(
+        "--threads",
+        type=click.IntRange(1),
+        expose_value=False,
+        callback=_limit_threads,
+        help=f"CPU threads.  [default: the cores available, up to {_MOST_THREADS_BY_DEFAULT}]",
+    ),
+)
+calls = _together(
+    click.option(
+        "--genome",
+        type=click.Choice(defaults.BUILDS, case_sensitive=False),
+        metavar="BUILD",
+        help="The build of the calls, if the header does not show it. Only GRCh38 is scored.",
+    ),
+    click.option("--sample", help="The patient's name in a VCF of several samples."),
+    click.option(
+        "--sex", type=click.Choice(["male", "female"], case_sensitive=False), help="For calls on X and Y."
+    ),
+    click.option(
+        "--min-size",
+        type=click.IntRange(2),
+        default=defaults.MIN_SIZE,
+        help="Sequence alleles shorter than this are small variants, and are not scored.",
+    ),
+    click.option(
+        "--noncoding",
+        default=defaults.NONCODING,
+        metavar="both|distance|tad|FILE.bed",
+        help="Seek indirect targets within 1 Mb, within the TAD, either, or within your own domains.",
+    ),
+)
+model = click.option(
+    "--model", type=FILE, help="A model made by `svrank train`, in place of the shipped one."
+)
+manifest = click.option("--manifest", type=FILE, help="The model's manifest, if its track files have moved.")
+device = click.option(
+    "--device", type=click.Choice(["auto", "cpu", "cuda"]), default="auto", help="Where the network runs."
+)
+phenotype = _together(
+    click.option(
+        "--hpo", multiple=True, metavar="TERMS|FILE", help="The patient's HPO terms, as a list or in a file."
+    ),
+    click.option(
+        "--hpo-release",
+        type=FOLDER,
+        help="A folder with a newer hp.obo, phenotype.hpoa and genes_to_phenotype.txt.",
+    ),
+    click.option(
+        "--gene-scores",
+        type=FILE,
+        help="Phen2Gene's output, or a table of gene and score, in place of --hpo.",
+    ),
+    click.option(
+        "--alpha",
+        type=click.FloatRange(0, 10),
+        default=defaults.ALPHA,
+        callback=_refuse_nan,
+        help="The weight of the phenotype; 0 ignores it.",
+    ),
+)
+filters = _together(
+    click.option(
+        "--max-af",
+        type=click.FloatRange(0, 1),
+        default=defaults.MAX_AF,
+        callback=_refuse_nan,
+        help="Filter SVs more common than this; 1 filters none.",
+    ),
+    click.option("--keep-failed", is_flag=True, help="Rank calls that failed the caller's filters."),
+    click.option(
+        "--keep-absent",
+        is_flag=True,
+        help="Rank calls that the genotype does not carry, such as mosaics called 0/0.",
+    ),
+)
+stage_input = click.argument("stage_file", type=FILE)
+stage_output = click.option("-o", "--output", type=NEW_FILE, required=True, help="The Parquet file to write.")
+labels = _together(
+    click.argument("labels", type=FILE),
+    click.option(
+        "--zero-based", is_flag=True, help="Starts are 0-based, as in BED.  [default: 1-based, inclusive]"
+    ),
+)

@@ -1,0 +1,1 @@
+"""Training a model from labelled SVs, and measuring one against them."""

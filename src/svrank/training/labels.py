@@ -1,0 +1,100 @@
+"""Tables of SVs labelled pathogenic or benign."""
+
+import logging
+from collections.abc import Sequence
+from pathlib import Path
+
+import polars as pl
+
+from svrank.defaults import BUILD
+from svrank.errors import DataError, excerpt
+from svrank.genome import CHROMOSOME, Genome
+from svrank.reference import Reference
+from svrank.stage import Stamp, Table, nested
+from svrank.tables import Row, read_table
+from svrank.variants.events import PART
+
+log = logging.getLogger(__name__)
+
+_COLUMNS = {
+    "chrom": ("chrom", "chr", "chromosome"),
+    "start": ("start",),
+    "end": ("end", "stop"),
+    "svtype": ("svtype", "sv_type", "type"),
+    "label": ("label",),
+}
+_TYPES = {
+    **dict.fromkeys(("del", "deletion", "loss"), "DEL"),
+    **dict.fromkeys(("dup", "duplication", "gain"), "DUP"),
+    **dict.fromkeys(("ins", "insertion"), "INS"),
+    **dict.fromkeys(("inv", "inversion"), "INV"),
+}
+_LABELS = {
+    **dict.fromkeys(("1", "1.0", "true", "pathogenic", "likely pathogenic"), 1),
+    **dict.fromkeys(("0", "0.0", "false", "benign", "likely benign"), 0),
+}
+LABELS = pl.Schema(
+    {"chrom": CHROMOSOME, "start": pl.Int32(), "end": pl.Int32(), "svtype": pl.String(), "label": pl.Int8()}
+)
+
+
+def read_labels(
+    path: Path, genome: Genome, *, zero_based: bool = False, compare: Sequence[str] = ()
+) -> pl.DataFrame:
+    """The SVs as 0-based, half-open intervals, with their `set` and the score columns to `compare`."""
+    wanted = _COLUMNS | {
+        f"score {name}": (name.lower().replace("-", "_").replace(" ", "_"),) for name in compare
+    }
+    rows, elsewhere = [], []
+    for row in read_table(path, wanted, {"set": ("set",)}):
+        if (chrom := genome.chromosome(row.text("chrom"))) is None:
+            elsewhere.append(row.line)
+            continue
+        scores = [
+            None if row.cells.get(column, "") in ("", "NA", ".") else row.number(column)
+            for column in list(wanted)[5:]
+        ]
+        label = _word(row, "label", _LABELS)
+        rows.append(
+            (*_interval(row, chrom, genome, zero_based), label, row.cells.get("set") or "all", *scores)
+        )
+    if elsewhere:
+        log.warning(
+            "%s: left out %d rows not on chromosomes 1 to 22, X or Y, the first on line %d",
+            path,
+            len(elsewhere),
+            elsewhere[0],
+        )
+    if not rows:
+        raise DataError(path, "holds no labelled SVs")
+    schema = {**LABELS, "set": pl.String(), **{f"score {name}": pl.Float64() for name in compare}}
+    return pl.DataFrame(rows, schema, orient="row")
+
+
+def _word(row: Row, column: str, meanings: dict[str, str] | dict[str, int]) -> str | int:
+    if (meaning := meanings.get(row.text(column).lower().replace("_", " "))) is None:
+        raise row.error(f"{column} {excerpt(row.text(column))} is not one of {', '.join(meanings)}")
+    return meaning
+
+
+def _interval(row: Row, chrom: str, genome: Genome, zero_based: bool) -> tuple[str, int, int, str | int]:
+    svtype, start, end = _word(row, "svtype", _TYPES), row.position("start"), row.position("end")
+    if end < start or (end == start and zero_based and svtype != "INS"):
+        raise row.error("end precedes start")
+    if start >= genome.lengths[chrom]:
+        raise row.error(f"lies past the end of {chrom}, so the table is not on {BUILD}")
+    first = max(0, start - (not zero_based))
+    if svtype == "INS":
+        after = min(first + 1, end)
+        return chrom, after, after, svtype
+    return chrom, first, min(max(end, 1), genome.lengths[chrom]), svtype
+
+
+def as_events(labels: pl.DataFrame, reference: Reference) -> Table:
+    """The labelled SVs as a table for `segment`, in the same order and with their other columns."""
+    parts = labels.with_row_index("row").select(
+        "row", pl.col("svtype").alias("kind"), "chrom", "start", "end", keeps_left=None, mate=None
+    )
+    flat = parts.cast(pl.Schema(PART.to_schema()))
+    events = labels.with_columns(nested(flat, labels.height, "parts"), skip_reason=pl.lit(None, pl.String))
+    return Table(events, Stamp("calls", reference.id, {}))
