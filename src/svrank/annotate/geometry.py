@@ -11,7 +11,6 @@ from svrank.genome import axis_intervals, on_axis
 from svrank.intervals import Ints
 from svrank.reference import Reference
 from svrank.reference.genes import NO_GENE, ExonKind
-from svrank.segment import proxy_numbers
 
 Values = Any  # an array of numbers or flags, which numpy's operators leave untyped
 
@@ -25,7 +24,6 @@ class Layout:
         self.sv_starts, self.sv_ends = (
             column.to_numpy() for column in segments.select(on_axis("sv_start"), on_axis("sv_end"))
         )
-        self.proxy = proxy_numbers(segments).to_numpy()
         self.gene = segments["gene_row"].cast(pl.Int64).fill_null(NO_GENE).to_numpy()
         self.is_gene = self.gene != NO_GENE
         self.in_sv = segments["in_sv"].to_numpy()
@@ -36,10 +34,6 @@ class Layout:
     @cached_property
     def hits(self) -> "Hits":
         return Hits(self)
-
-    def in_proxy(self, values: Values) -> Values:
-        """The total of a value over the genes that each segment's SV overlaps."""
-        return np.bincount(self.proxy[self.hit], values, minlength=len(self.proxy))[self.proxy]
 
     def gap_to(self, starts: Ints, ends: Ints) -> Values:
         return np.maximum(np.maximum(starts - self.sv_ends, self.sv_starts - ends), 0) * self.is_gene
@@ -148,7 +142,6 @@ GEOMETRY: dict[str, Callable[[Layout], Values]] = {
     "copy_state": lambda layout: np.where(layout.in_sv, layout.gain, 0.5),
     "sv_is_gain": lambda layout: layout.gain,
     "sv_length": lambda layout: layout.sv_ends - layout.sv_starts,
-    "sv_genes": lambda layout: layout.in_proxy(layout.hits.coding_bases > 0),
     "in_sv": lambda layout: layout.in_sv,
     "is_gene": lambda layout: layout.is_gene,
     "segment_length": lambda layout: layout.ends - layout.starts,

@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections import Counter
 from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -90,7 +91,7 @@ class Manifest:
             ]
         }
 
-    @property
+    @cached_property
     def id(self) -> str:
         """A digest of what is measured. Wording, and where a track's file is kept, do not change it."""
         remarks = ("category", "description", "disease_knowledge", "file")

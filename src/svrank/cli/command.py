@@ -1,5 +1,7 @@
 """What every command shares: messages on stderr, and exit statuses."""
 
+import atexit
+import gc
 import logging
 import os
 import signal
@@ -51,6 +53,9 @@ class Command(click.Command):
         log.handlers = [_Stderr()]
         # A scheduler's SIGTERM must unwind too, or drafts of the patient's results would stay on disk.
         signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+        # Imports and records make many objects and few cycles, so frequent collection only wastes time.
+        gc.set_threshold(500_000)
+        atexit.register(gc.freeze)
         try:
             return super().invoke(ctx)
         except UsageError as error:

@@ -96,14 +96,14 @@ class Network(nn.Module):
         tokens = torch.cat([self.embedding(scaled), self.embedding(scaled.new_zeros(1, scaled.shape[1]))])
         for block in self.blocks:
             tokens = block(tokens, batch)
-        return self.classifier(max_pool(tokens, batch))[:, 0], self.classifier(tokens[:-1])[:, 0]
+        return self.classifier(_max_pool(tokens, batch))[:, 0], self.classifier(tokens[:-1])[:, 0]
 
     def probability(self, logits: Tensor, direct: Tensor) -> Tensor:
         slope, intercept = self.calibration[direct.long()].double().unbind(1)
         return torch.sigmoid(slope * logits + intercept)
 
 
-def max_pool(tokens: Tensor, batch: Batch) -> Tensor:
+def _max_pool(tokens: Tensor, batch: Batch) -> Tensor:
     """The elementwise maximum over each SV's genes."""
     genes = tokens.index_select(0, batch.pooled)
     pools = genes.new_zeros(batch.pools, genes.shape[1])

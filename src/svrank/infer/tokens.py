@@ -10,7 +10,6 @@ from torch import Tensor
 
 from svrank.architecture import Architecture
 from svrank.intervals import Bools, Floats, Ints, expand
-from svrank.segment import proxy_numbers
 
 _POSITIONS = 1 << 20  # more than the genome has elements
 
@@ -39,9 +38,11 @@ class Tokens:
 
     @staticmethod
     def of(segments: pl.DataFrame, features: Floats) -> "Tokens":
+        # The `proxy` column is unique only within an event; here the proxies are numbered from 0.
+        opens = (pl.col("row") != pl.col("row").shift()) | (pl.col("proxy") != pl.col("proxy").shift())
         return Tokens(
             features,
-            proxy_numbers(segments).to_numpy(),
+            segments.select(opens.fill_null(False).cast(pl.Int64).cum_sum()).to_series().to_numpy(),
             segments["position"].cast(pl.Int64).to_numpy(),
             segments["gene_row"].is_not_null().to_numpy(),
             segments["in_sv"].to_numpy(),

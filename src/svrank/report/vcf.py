@@ -126,7 +126,8 @@ def _assumed_type(kind: str, name: str) -> str:
 
 
 def _write_bgzf(path: Path, header: str, lines: Iterable[bytes]) -> None:
-    with pysam.BGZFile(str(path), "wb", None) as file:
+    # htslib reads the digit as the compression level; its default is four times slower on DNA.
+    with pysam.BGZFile(str(path), "wb2", None) as file:  # type: ignore[arg-type]
         file.write(header.encode())
         for line in lines:
             file.write(line)

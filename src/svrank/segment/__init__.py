@@ -70,9 +70,3 @@ def _segments(proxies: Proxies, reference: Reference, windows: Windows) -> pl.Da
             "relation": RELATION.categories.cast(RELATION).gather(relation),
         }
     ).with_columns(relation=pl.when(pl.col("gene").is_not_null()).then("relation"))
-
-
-def proxy_numbers(segments: pl.DataFrame) -> pl.Series:
-    """Number the proxies of a flat table of segments from 0; `proxy` alone is unique only within an event."""
-    opens = (pl.col("row") != pl.col("row").shift()) | (pl.col("proxy") != pl.col("proxy").shift())
-    return segments.select(opens.fill_null(False).cast(pl.Int64).cum_sum()).to_series()

@@ -27,8 +27,7 @@ class Examples:
     def of(svs: pl.DataFrame, reference: Reference, manifest: Manifest) -> "Examples":
         segmented = joined(segment(chunk, reference) for chunk in as_events(svs, reference).chunks())
         events = segmented.events.filter(pl.col("skip_reason").is_null())
-        # A label speaks of a coding SV's own genes; its flanking ones are not in the loss.
-        segments = unnested(events, "segments").filter(pl.col("in_sv") | ~pl.col("coding"))
+        segments = unnested(events, "segments")
         tokens = Tokens.of(segments, measure(segments, reference, manifest))
         starts, ends = axis_intervals(events)
         locus = np.searchsorted(reference.elements.starts, (starts + ends) // 2)

@@ -12,7 +12,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 from svrank.annotate.manifest import Manifest
 from svrank.architecture import Architecture
 from svrank.errors import UsageError
-from svrank.infer.network import Network, max_pool
+from svrank.infer.network import Network
 from svrank.training.checkpoint import Checkpoint, Progress
 from svrank.training.examples import Examples
 from svrank.training.settings import Schedule
@@ -41,7 +41,7 @@ def fit(
     )
     progress = (checkpoint and checkpoint.restore(network, best, optimizer)) or Progress()
     identifies_gene = [
-        bool(feature.gene_score) or feature.name.startswith("gene_") for feature in manifest.features
+        bool(feature.gene_score) or str(feature.geometry).startswith("gene_") for feature in manifest.features
     ]
     noise = schedule.gene_noise * network.feature_scale * torch.tensor(identifies_gene, device=device)
     steps = math.ceil(len(training) / schedule.batch_size)
@@ -107,10 +107,16 @@ def _loss(network: Network, examples: Examples, schedule: Schedule, noise: Tenso
         torch.tensor(values, device=noise.device)
         for values in (examples.labels, examples.weights(schedule.locus_balance))
     )
-    best_genes = max_pool(of_tokens[:, None], batch)[:, 0]
+    # The genes' odds add up to the SV's, so no gene earns a high score just by lying in a large SV.
+    odds = of_tokens.clamp(-30, 30).exp() * batch.is_gene
+    any_gene = (
+        torch.zeros_like(of_svs)
+        .index_add(0, torch.tensor(examples.tokens.proxy, device=noise.device), odds)
+        .log()
+    )
     sv_loss, gene_loss = (
         binary_cross_entropy_with_logits(logits, labels, weights / weights.mean())
-        for logits in (of_svs, best_genes)
+        for logits in (of_svs, any_gene)
     )
     return sv_loss + schedule.gene_loss * gene_loss
 

@@ -18,7 +18,7 @@ class Schedule:
     warmup: float = 0.2  # the share of the steps before the cosine decay starts
     gene_noise: float = 0.0  # in standard deviations, added to the features that identify a gene
     locus_balance: float = 0.0  # an SV weighs (SVs at its locus) ** -locus_balance
-    gene_loss: float = 0.0  # the weight of the loss on each SV's highest gene score
+    gene_loss: float = 0.0  # the weight of the loss on the gene scores
 
     def __post_init__(self) -> None:
         if not all(isinstance(count, int) and count > 0 for count in (self.epochs, self.batch_size)):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 
 from svrank.errors import excerpt
 from svrank.variants.call import Call, SvType
@@ -51,7 +52,7 @@ class Allele:
         return self.alt.upper().strip("<>") in _COPY_NUMBER_WORDS and not self._stated_type()
 
     def _stated_type(self) -> SvType | None:
-        return _TYPES.get(re.split("[:_]", self.info.get("SVTYPE", "").upper())[0])
+        return _type_named(self.info.get("SVTYPE", ""))
 
     def call(self, min_size: int, svlen_wins: bool) -> Call | None:
         """The SV that this allele describes; None for a small variant or no variant."""
@@ -101,7 +102,7 @@ class Allele:
         return Call(self.chrom, first, first + len(lost) - 1, "INV" if inverted else "DEL", len(lost))
 
     def _from_symbol(self, symbol: str, svlen_wins: bool) -> Call:
-        svtype = _TYPES.get(re.split("[:_]", symbol)[0])
+        svtype = _type_named(symbol)
         if symbol in _COPY_NUMBER_WORDS:
             svtype = self._stated_type()
         elif copies := re.fullmatch(r"CN(\d{1,4})", symbol):  # copies on one haplotype
@@ -135,6 +136,14 @@ class Allele:
         return max(1, self.pos + (not unpadded)), end
 
 
+@lru_cache(maxsize=1024)
+def _type_named(name: str) -> SvType | None:
+    """A subtype, as in DUP:TANDEM or DEL_ALU, falls back to its first word."""
+    return _TYPES.get(re.split("[:_]", name.upper())[0])
+
+
 def _shared_bases(one: str, other: str) -> int:
+    if one.startswith(other) or other.startswith(one):
+        return min(len(one), len(other))
     differing = (place for place, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
-    return next(differing, min(len(one), len(other)))
+    return next(differing)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import polars as pl
@@ -28,7 +28,6 @@ EVENTS = pl.Schema(
     {
         "event": pl.String(),
         "id": pl.String(),
-        "records": pl.List(pl.UInt32),
         "chrom": pl.String(),
         "start": pl.Int64(),
         "end": pl.Int64(),
@@ -62,18 +61,18 @@ def event_table(calls: Iterable[Call], genome: Genome) -> pl.DataFrame:
         )
         return number, call.chrom, call.start, call.end, call.ids, str(rest)
 
-    rows, parts = [], []
+    rows, parts, records = [], [], []
     times_named: Counter[str] = Counter()
     for row, call in enumerate(sorted(calls, key=order)):
         placed = [] if call.skip_reason else _parts(call, genome)
         parts += [(row, *part) for part in placed]
+        records += [(row, record) for record in call.records]
         name = _name(call)
         times_named[name] += 1
         rows.append(
             (
                 name if times_named[name] == 1 else f"{name}.{times_named[name]}",
                 ",".join(call.ids) or None,
-                call.records,
                 call.chrom,
                 call.start,
                 call.end,
@@ -87,8 +86,15 @@ def event_table(calls: Iterable[Call], genome: Genome) -> pl.DataFrame:
                 None if placed else call.skip_reason or _why_unplaced(call, genome),
             )
         )
-    flat = pl.DataFrame(parts, {"row": pl.UInt32(), **PART.to_schema()}, orient="row")
-    return pl.DataFrame(rows, EVENTS, orient="row").with_columns(nested(flat, len(rows), "parts"))
+    return _frame(rows, EVENTS).with_columns(
+        nested(_frame(records, {"row": pl.UInt32, "records": pl.UInt32}), len(rows), "records"),
+        nested(_frame(parts, {"row": pl.UInt32, **PART.to_schema()}), len(rows), "parts"),
+    )
+
+
+def _frame(rows: list[Any], schema: Mapping[str, Any]) -> pl.DataFrame:
+    """polars builds a table several times faster from columns than from rows."""
+    return pl.DataFrame({name: [row[at] for row in rows] for at, name in enumerate(schema)}, schema)
 
 
 def _name(call: Call) -> str:

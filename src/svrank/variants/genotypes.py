@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 
 from svrank.errors import excerpt
 from svrank.genome import is_sex_linked
@@ -39,6 +40,7 @@ def apply_genotype(
         call.zygosity = "hemizygous"
 
 
+@lru_cache(maxsize=1024)
 def _zygosity(genotype: str, allele: int, alleles: int) -> Zygosity:
     if not _GENOTYPE.fullmatch(genotype):
         raise MalformedAllele(f"GT {excerpt(genotype)} is not a genotype")
