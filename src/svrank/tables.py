@@ -28,20 +28,20 @@ class Row:
 
     def text(self, column: str) -> str:
         if not (value := self.cells.get(column)):
-            raise self.error(f"{column} is empty")
+            raise self.error(f"{_named(column)} is empty")
         return value
 
     def position(self, column: str) -> int:
         value = self.text(column)
         if not (match := WHOLE_NUMBER.fullmatch(value)):
-            raise self.error(f"{column} {excerpt(value)} is not a whole number")
+            raise self.error(f"{_named(column)} {excerpt(value)} is not a whole number")
         return int(re.sub(r"\D", "", value.removesuffix(match[1] or "")))
 
     def number(self, column: str) -> float:
         value = self.text(column)
         if _GROUPED_OR_DECIMAL.fullmatch(value):
             raise self.error(
-                f"{column} {excerpt(value)} may hold a decimal comma or a thousands separator; "
+                f"{_named(column)} {excerpt(value)} may hold a decimal comma or a thousands separator; "
                 "write numbers with a decimal point only"
             )
         try:
@@ -49,8 +49,12 @@ class Row:
         except ValueError:
             number = math.nan
         if not math.isfinite(number):
-            raise self.error(f"{column} {excerpt(value)} is not a number")
+            raise self.error(f"{_named(column)} {excerpt(value)} is not a number")
         return number
+
+
+def _named(column: str) -> str:
+    return f"column {column}" if column.isdigit() else column
 
 
 def split_cells(line: str, delimiter: str) -> list[str]:

@@ -1,6 +1,5 @@
 """What every command shares: messages on stderr, and exit statuses."""
 
-import atexit
 import gc
 import logging
 import os
@@ -55,7 +54,6 @@ class Command(click.Command):
         signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
         # Imports and records make many objects and few cycles, so frequent collection only wastes time.
         gc.set_threshold(500_000)
-        atexit.register(gc.freeze)
         try:
             return super().invoke(ctx)
         except UsageError as error:

@@ -81,7 +81,7 @@ def _with_status(events: pl.DataFrame, filters: Filters) -> pl.DataFrame:
     return events.with_columns(
         status=status.otherwise(pl.lit("ranked")).cast(STATUS),
         reason=pl.coalesce("skip_reason", hidden, kept_despite),
-        cause=pl.coalesce("skip_reason", hidden.str.replace(r" \(.*", "")),
+        cause=pl.coalesce("skip_reason", hidden).str.replace(r" \(.*", ""),
     )
 
 

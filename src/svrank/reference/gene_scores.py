@@ -10,7 +10,7 @@ from svrank.phenotype.release import HpoRelease
 from svrank.reference.gene_models import current_symbols
 from svrank.reference.sources import blaming, read_source
 
-_GNOMAD = {
+GNOMAD_COLUMNS = {
     "pli": "pLI",
     "p_recessive": "pRec",
     "loeuf": "oe_lof_upper",
@@ -22,7 +22,7 @@ _GNOMAD = {
     "damaging_missense_oe": "oe_mis_pphen",
     "synonymous_z": "syn_z",
 }
-_DOSAGE = {
+DOSAGE_COLUMNS = {
     "phaplo": "pHaplo",
     "ptriplo": "pTriplo",
     "exac_deletion_z": "ExAC DEL Z-Score",
@@ -86,13 +86,13 @@ def _floats(names: Mapping[str, str]) -> list[pl.Expr]:
 
 def _gnomad(path: Path, hgnc: pl.DataFrame, symbols: Mapping[str, str]) -> pl.DataFrame:
     table = read_source(
-        path, pl.col("gene").alias("listed"), pl.col("gene_id").alias("ensembl"), *_floats(_GNOMAD)
+        path, pl.col("gene").alias("listed"), pl.col("gene_id").alias("ensembl"), *_floats(GNOMAD_COLUMNS)
     )
     return _by_symbol(table, symbols, hgnc)
 
 
 def _dosage(path: Path, symbols: Mapping[str, str]) -> pl.DataFrame:
-    return _by_symbol(read_source(path, pl.col("Gene").alias("listed"), *_floats(_DOSAGE)), symbols)
+    return _by_symbol(read_source(path, pl.col("Gene").alias("listed"), *_floats(DOSAGE_COLUMNS)), symbols)
 
 
 def _expression(path: Path, hgnc: pl.DataFrame, symbols: Mapping[str, str]) -> pl.DataFrame:

@@ -89,13 +89,13 @@ def _calls_of(
     for index, alt in enumerate(alts):
         allele = Allele(fields[CHROM], int(fields[POS]), fields[REF], alt, index, info)
         if call := allele.call(min_size, svlen_wins):
+            call.ids = [] if fields[ID] in ("", ".") else [fields[ID]]
             values = record.sample_values(column)
             apply_genotype(call, allele, len(alts), values, genome.chromosome(call.chrom), sex)
             filters = dict.fromkeys(f"{fields[FILTER]};{values.get('FT', '.')}".split(";"))
             call.failed_filters = (
                 ";".join(name for name in filters if name.upper() not in ("", ".", "PASS")) or None
             )
-            call.ids = [] if fields[ID] in ("", ".") else [fields[ID]]
             call.records = [record.number]
             call.mate_id = info.get("MATEID") or info.get("MATE_ID") or info.get("PARID")
             yield call

@@ -13,7 +13,7 @@ _BRACKETS = re.compile(r"([A-Za-z.]*)([\[\]])(.+):(\d{1,10})\2([A-Za-z.]*)", re.
 _SINGLE_BREAKEND = re.compile(r"\.[A-Za-z]+|[A-Za-z]+\.")
 _WHOLE_NUMBER = re.compile(r"[-+]?\d{1,10}(\.0*)?", re.ASCII)
 _COMPLEMENT = str.maketrans("ACGT", "TGCA")
-_NO_VARIANT = {".", "*", "<*>", "<NON_REF>", "<REF>"}
+_NO_VARIANT = {"", ".", "*", "<*>", "<NON_REF>", "<REF>"}
 _TYPES: dict[str, SvType] = {
     **dict.fromkeys(("INS", "ALU", "LINE1", "L1", "SVA", "HERVK", "MEI"), "INS"),
     **dict.fromkeys(("BND", "TRA", "CTX", "SGL"), "BND"),
@@ -120,7 +120,7 @@ class Allele:
         span = self._span(svlen_wins)
         call = Call(self.chrom, *(span or (self.pos, self.pos)), "CPX" if symbol == "CPX" else svtype)
         if svtype is None and not self.is_copy_number:
-            call.skip_reason = f"ALT {excerpt(self.alt)} is not a type that svrank scores"
+            call.skip_reason = f"not a type that svrank scores (ALT {excerpt(self.alt)})"
         elif span is None:
             call.skip_reason = "neither END nor SVLEN gives it a length"
         else:

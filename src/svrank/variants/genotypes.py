@@ -29,11 +29,13 @@ def apply_genotype(
     copies = _copies(values)
     if allele.is_copy_number and not call.skip_reason:
         _settle_direction(call, copies, normal)
-    elif (
-        alleles > 1 and allele.alt in ("<DEL>", "<DUP>") and {copies} == normal and call.zygosity != "absent"
-    ):
-        call.skip_reason = "the copy number is normal"
-    if call.svtype == "DEL" and copies == 0 and call.zygosity != "absent":
+    elif copies is not None and (alleles > 1 or any("LOH" in name for name in call.ids)):
+        # A loss of heterozygosity is written as <DEL>,<DUP>: one haplotype is lost and the other gained.
+        contradicted = {"<DEL>": copies >= max(normal), "<DUP>": copies <= min(normal)}.get(allele.alt)
+        if contradicted and call.zygosity != "absent":
+            call.skip_reason = f"the copy number shows no {'loss' if call.svtype == 'DEL' else 'gain'}"
+    # Depth callers write a placeholder genotype, so no copies at all outweighs it, unless none is normal.
+    if call.svtype == "DEL" and copies == 0 and (call.zygosity != "absent" or not sex_linked):
         call.zygosity = "homozygous"
     haploid = call.genotype is not None and call.genotype.isdigit() and alleles == 1
     if sex_linked and call.zygosity != "absent" and (normal == {1} or (haploid and sex is None)):

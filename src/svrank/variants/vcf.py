@@ -23,7 +23,7 @@ class Record(NamedTuple):
     fields: list[str]
 
     def info(self) -> dict[str, str]:
-        entries = (entry.partition("=") for entry in self.fields[INFO].strip('"').split(";"))
+        entries = (entry.partition("=") for entry in self.fields[INFO].split(";"))
         return {key: value for key, _, value in entries}
 
     def sample_values(self, column: int | None) -> dict[str, str]:
@@ -60,14 +60,16 @@ class Vcf:
         raise DataError(self.path, "the header has no #CHROM line" if self.meta else "the file is empty")
 
     def __iter__(self) -> Iterator[Record]:
+        width = len(self.columns)
         for number, line in self._lines:
-            fields = line.rstrip().split("\t")
-            if len(fields) != len(self.columns):
-                raise DataError(
-                    self.path, f"{len(fields)} columns where the header has {len(self.columns)}", number
-                )
-            if "" in fields[: ALT + 1] and not all(fields[column] for column in (CHROM, REF, ALT)):
-                raise DataError(self.path, "CHROM, REF or ALT is empty", number)
+            fields = line.rstrip(" ").split("\t")
+            if len(fields) < width or any(fields[width:]):
+                raise DataError(self.path, f"{len(fields)} columns where the header has {width}", number)
+            del fields[width:]
+            if not fields[CHROM] or " " in fields[CHROM]:
+                raise DataError(self.path, f"CHROM {excerpt(fields[CHROM])} is not a contig name", number)
+            if fields[INFO].startswith('"'):  # as a spreadsheet saves it
+                fields[INFO] = fields[INFO].strip('"')
             position = fields[POS]
             if not (position.isascii() and position.isdigit() and float(position) <= _LARGEST_POSITION):
                 raise DataError(self.path, f"POS {excerpt(position)} is not a position", number)
