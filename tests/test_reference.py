@@ -1,0 +1,124 @@
+import hashlib
+import json
+import zipfile
+from dataclasses import asdict, replace
+from pathlib import Path
+
+import pytest
+from builders import read_tsv, sv, write_vcf
+from toy_sources import write_sources
+
+from svrank import EMBEDDED
+from svrank.reference import Reference, sources
+
+
+@pytest.fixture
+def tables(tmp_path, reference):
+    (tmp_path / "tables").mkdir()
+    return write_sources(tmp_path / "tables", reference.table("contigs"))
+
+
+@pytest.fixture
+def build(svrank, tmp_path, tables):
+    def build(name, status=0):
+        options = [option for table, path in tables.items() for option in ("--table", f"{table}={path}")]
+        return svrank(
+            "reference", "build", "-o", tmp_path / name, "--packages", tmp_path, *options, status=status
+        )
+
+    return build
+
+
+def test_a_build_holds_what_its_tables_say(build, tmp_path):
+    build("toy")
+    toy = Reference(tmp_path / "toy")
+    assert toy.genes.table.select("symbol", "start", "end", "transcript").row(0) == (
+        "FBN1",
+        1_000_000,
+        1_005_000,
+        "NM_1.1",
+    )
+    assert (
+        toy.table("exons").filter(gene=0)["kind"].to_list()
+        == ["any"] * 3 + ["any_coding"] * 3 + ["canonical"] * 2
+    )
+    assert toy.table("track_enhancer_conservation").select("start", "end").rows() == [
+        (1500, 1800),
+        (1800, 1900),
+        (1900, 2200),
+    ]
+    assert toy.table("domains").select("start", "end").rows() == [(0, 1_501_000), (1_501_000, 248_956_422)]
+    assert toy.track("replication").values.tolist() == [20]
+    scores = toy.gene_scores
+    assert scores["phaplo"][:7].is_sorted() and 0 <= scores["phaplo"][7] <= 1
+    assert (scores["monoallelic"][0], scores["clingen_loss"][1], scores["biallelic"][7]) == (1, 3, 1)
+
+
+def test_a_build_is_reproducible_and_its_id_follows_its_contents(build, tables, tmp_path):
+    build("one")
+    build("two")
+    assert all(
+        path.read_bytes() == (tmp_path / "two" / path.name).read_bytes()
+        for path in (tmp_path / "one").iterdir()
+    )
+    tables["ctcf"].write_text("chr2\t100\t201\n")
+    build("three")
+    assert Reference(tmp_path / "three").id != Reference(tmp_path / "one").id
+
+
+def test_a_built_reference_is_used_for_ranking(build, svrank, tmp_path):
+    build("toy")
+    calls = write_vcf(
+        tmp_path / "calls.vcf",
+        [sv("DEL", "chr1", 999_000, 1_006_000), sv("DEL", "chr1", 1_999_000, 2_006_000)],
+    )
+    svrank("run", calls, "--reference", tmp_path / "toy", "--hpo", "HP:0000003", "-o", tmp_path / "out")
+    assert read_tsv(tmp_path / "out" / "variants.tsv").select("top_gene", "population_af").rows() == [
+        ("FBN1", None),
+        ("SOX9", 0.25),
+    ]
+
+
+@pytest.mark.parametrize("intact", [True, False])
+def test_a_pinned_table_must_match_its_checksum(build, tables, tmp_path, monkeypatch, intact):
+    contents = tables.pop("ctcf").read_bytes()
+    pin = {
+        "package": "toy-data==1.0",
+        "member": "toy/ctcf.bed",
+        "sha256": hashlib.sha256(contents).hexdigest(),
+    }
+    pinned = [replace(source, **pin) for source in sources.pinned_sources()]
+    monkeypatch.setattr(sources, "pinned_sources", lambda: pinned)
+    with zipfile.ZipFile(tmp_path / "Toy_Data-1.0-py3-none-any.whl", "w") as wheel:
+        wheel.writestr("toy/ctcf.bed", contents if intact else contents + b"chr3\t1\t2\n")
+    result = build("toy", status=0 if intact else 1)
+    assert (tmp_path / "toy").exists() == intact == ("fails its checksum" not in result.stderr)
+
+
+@pytest.mark.parametrize(
+    "name", ["mane", "gtex", "population", "replication", "hpo_terms", "hpo_genes", "mouse_viability"]
+)
+def test_a_table_of_another_layout_is_named(build, tables, name):
+    tables[name].write_text("something\telse\nentirely\there\n")
+    assert str(tables[name]) in build("toy", status=1).stderr
+
+
+def test_the_embedded_data_fit_in_30_mb_and_belong_together(reference, model):
+    assert sum(path.stat().st_size for path in EMBEDDED.rglob("*")) <= 30_000_000
+    assert reference.description["sources"] == [asdict(source) for source in sources.pinned_sources()]
+    assert model.file.training["reference"] == reference.id
+
+
+def test_info_and_the_docs_give_every_source(svrank):
+    printed, page = (
+        svrank("reference", "info").stdout,
+        (Path(__file__).parents[1] / "docs" / "reference.md").read_text(),
+    )
+    for source in json.loads(svrank("reference", "info", "--json").stdout)["sources"]:
+        for text in (printed, page):
+            (line,) = (
+                line
+                for line in text.splitlines()
+                if line.strip(" |`").split(" ")[0].strip("`") == source["name"]
+            )
+            assert source["version"] in line and source["licence"] in line

@@ -1,0 +1,92 @@
+"""Made-up source tables for a reference of a few genes, laid out like the real ones."""
+
+import random
+
+import polars as pl
+from builders import write_hpo_release
+
+from svrank.reference.gene_scores import DOSAGE_COLUMNS, GNOMAD_COLUMNS
+
+GENES = [
+    ("FBN1", 2200, "chr1"),
+    ("SOX9", 6662, "chr1"),
+    *((f"TOY{n}", n, "chr2") for n in range(1, 6)),
+    ("LDLR", 3949, "chrX"),
+]
+
+
+def write_sources(folder, contigs):
+    """Return each table's path by name. Gene n starts at n megabases; the chain moves chr1 by 1,000."""
+    draw = random.Random(0)
+
+    def scores(columns):
+        return {column: draw.random() for column in columns.values()}
+
+    def transcript(number, symbol, chrom, name, ends):
+        start = number * 1_000_000
+        places = {
+            "txStart": start,
+            "txEnd": start + ends[-1],
+            "cdsStart": start + 100,
+            "cdsEnd": start + ends[-1] - 100,
+        }
+        exons = {
+            "exonStarts": "".join(f"{start + end - 300}," for end in ends),
+            "exonEnds": "".join(f"{start + end}," for end in ends),
+        }
+        return {"name": name, "name2": symbol, "chrom": chrom, "strand": "+"} | places | exons
+
+    genes = list(enumerate(GENES, 1))
+    headed = {
+        "refseq": [transcript(n, symbol, chrom, f"NM_{n}.1", [300, 5000]) for n, (symbol, _, chrom) in genes]
+        + [
+            transcript(1, "FBN1", "chr1", "NM_91.1", [300, 2000, 5000]),
+            transcript(1, "FBN1", "chr1", "XM_92.1", [300, 9000]),
+        ],
+        "mane": [
+            {"RefSeq_nuc": f"NM_{n}.2", "HGNC_ID": f"HGNC:{n}", "MANE_status": "MANE Select"}
+            for n, _ in genes
+        ],
+        "hgnc": [
+            {"symbol": symbol, "hgnc_id": f"HGNC:{n}", "entrez_id": entrez, "ensembl_gene_id": f"ENSG{n}"}
+            | {"locus_group": "protein-coding gene", "prev_symbol": f"OLD{n}", "gene_group_id": str(n % 3)}
+            for n, (symbol, entrez, _) in genes
+        ],
+        "gnomad_constraint": [
+            {"gene": "?", "gene_id": f"ENSG{n}"} | scores(GNOMAD_COLUMNS) for n, _ in genes
+        ],
+        "dosage_scores": [
+            {"Gene": f"OLD{n}"} | scores(DOSAGE_COLUMNS) | {"pHaplo": n} for n, _ in genes[:-1]
+        ],
+        "gtex": [
+            {"id": f"ENSG{n}.1", "name": "?", "Brain - Cortex": n, "Liver": draw.random()} for n, _ in genes
+        ],
+        **{
+            f"contigs_{build}": table.select(
+                "length", name="chrom", aliases=pl.col("aliases").list.join(",")
+            ).to_dicts()
+            for (build,), table in contigs.group_by("build")
+        },
+    }
+    for name, rows in headed.items():
+        pl.DataFrame(rows).write_csv(folder / name, separator="\t")
+    pl.DataFrame({"gene_key": ["HGNC:1"], "label": [1]}).write_parquet(folder / "mouse_viability")
+    plain = {
+        "clingen": "Gene/Region,HI Score,TS Score\n"
+        "SOX9,3 (Sufficient),Not Yet Evaluated\nLDLR,30 (Recessive),0 (None)\n",
+        "gencode": "#contig\tstart\tend\tname\tid\tstrand\ttype\nchr1\t10\t90\ta\tb\t+\tlncRNA\n",
+        "enhancers": "chr1\t500\t900\te1\t0.5\nchr1\t800\t1200\te2\t0.9\n",
+        "regulatory": "chr1\t1000000\t1000500\nchrUn\t5\t9\n",
+        "ctcf": "chr2\t100\t200\n",
+        "promoter_contacts": "chr1\t100\t200\n",
+        "replication": "fixedStep chrom=chr1 start=1 step=1000 span=1000\n10\n30\n",
+        "tads": "chr1\t0\t1500000\nchr1\t1500000\t4000000\n",
+        "population": "chr1\t1999000\t2006000\tDEL\t0.25\n",
+        "bands": "chrom\tstart\tend\tband\nchr1\t0\t248956422\tp1\n",
+        "chain": "chain 1 chr1 249250621 + 0 9000000 chr1 248956422 + 1000 9001000 1\n9000000\n\n",
+    }
+    for name, text in plain.items():
+        (folder / name).write_text(text)
+    write_hpo_release(folder)
+    hpo = {"hpo_terms": "hp.obo", "hpo_annotations": "phenotype.hpoa", "hpo_genes": "genes_to_phenotype.txt"}
+    return {name: folder / hpo.get(name, name) for name in [*headed, "mouse_viability", *plain, *hpo]}
