@@ -1,0 +1,104 @@
+"""Time and peak memory of `svrank run`, beside the floor: importing torch and reading the VCF."""
+
+import argparse
+import compileall
+import os
+import random
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from xopen import xopen
+
+import svrank
+
+FLOOR = "import sys, torch, cyvcf2\nfor record in cyvcf2.VCF(sys.argv[1]): pass"
+TERMS = "HP:0001166,HP:0001083"
+
+
+def measure(command):
+    """Seconds and peak resident gigabytes."""
+    started = time.perf_counter()
+    process = subprocess.Popen(
+        [sys.executable, *map(str, command)], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    )
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"failed: {command}")
+    return time.perf_counter() - started, usage.ru_maxrss * 1024 / 1e9
+
+
+def write_tenfold(genome, path):
+    """Each record ten times, each copy moved by up to 50 kb so that no two are the same work."""
+    draw = random.Random(0)
+    with xopen(genome) as lines, xopen(path, "w") as output:
+        for line in lines:
+            if line.startswith("#"):
+                output.write(line)
+                continue
+            chrom, pos, name, ref, alt, quality, filters, info, *samples = line.split("\t")
+            for copy in range(10):
+                shift = -draw.randrange(min(50_000, int(pos)))
+                moved = [
+                    f"END={int(entry[4:]) + shift}" if entry.startswith("END=") else entry
+                    for entry in info.split(";")
+                ]
+                fields = [
+                    chrom,
+                    str(int(pos) + shift),
+                    f"{name}.{copy}",
+                    ref,
+                    alt,
+                    quality,
+                    filters,
+                    ";".join(moved),
+                ]
+                output.write("\t".join(fields + samples))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "genomes", type=Path, nargs="+", help="VCFs; the first is also run with ten times its SVs"
+    )
+    parser.add_argument("--repeats", type=int, default=5)
+    arguments = parser.parse_args()
+    os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
+    # Without bytecode the floor nearly doubles, which would flatter every ratio.
+    for folder in {
+        Path(svrank.__file__).parent,
+        *(Path(entry) for entry in sys.path if entry.endswith("site-packages")),
+    }:
+        compileall.compile_dir(folder, quiet=2)
+
+    print("| input | floor, s | svrank, s | ratio | peak memory, GB |\n|---|---|---|---|---|")
+    with tempfile.TemporaryDirectory() as scratch:
+        tenfold = Path(scratch, f"ten_times_{arguments.genomes[0].name}")
+        write_tenfold(arguments.genomes[0], tenfold)
+        for genome in [*arguments.genomes, tenfold]:
+            run = [
+                "-m",
+                "svrank",
+                "run",
+                genome,
+                "--hpo",
+                TERMS,
+                "--device",
+                "cpu",
+                "-o",
+                Path(scratch, "out"),
+            ]
+            pairs = [(measure(["-c", FLOOR, genome]), measure(run)) for _ in range(arguments.repeats)]
+            floor, seconds = (statistics.median(pair[side][0] for pair in pairs) for side in (0, 1))
+            memory = max(pair[1][1] for pair in pairs)
+            print(
+                f"| {genome.name} | {floor:.1f} | {seconds:.1f} | {seconds / floor:.1f} | {memory:.2f} |",
+                flush=True,
+            )
+
+
+if __name__ == "__main__":
+    main()
