@@ -97,9 +97,11 @@ def test_a_named_release_is_scored_by_shared_information(tmp_path, reference):
     "table",
     [
         "Rank\tGene\tID\tScore\tStatus\n1\tFBN1\t2200\t1.0\tSeedGene\n"
-        "2\tSOX9\t6662\t0.5\tPredicted\n3\tLDLR\t3949\t0.1\tPredicted\n",
+        "2\tSOX9\t6662\t0.5\tPredicted\n"
+        "3\tLDLR\t3949\t0.1\tPredicted\n",
         "FBN1 90\nSOX9 7\nLDLR -2\n",
-        "\ufeffExport\r\nSCORE;Gene symbol\r\n0,1;ldlr\r\n;\r\n0,9;MFS1\r\n0,5;HGNC:11204\r\n0,7;NOSUCHGENE\r\n",
+        "\ufeffExport\r\nSCORE;Gene symbol\r\n0,1;ldlr\r\n;\r\n0,9;MFS1\r\n"
+        "0,5;HGNC:11204\r\n0,7;NOSUCHGENE\r\n",
     ],
 )
 def test_another_tools_table_gives_percentiles(tmp_path, reference, table):

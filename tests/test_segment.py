@@ -119,6 +119,7 @@ def test_an_sv_with_no_gene_in_range_says_so(read, reference):
     "bed",
     [
         "chr15\t48400000\t48700000\nchr15\t48720000\t48800000\n",
+        "chr15,4.84e+07,4.8700000E+07,0.0\nchr15,4.87e+07,48720000,1.0\nchr15,48720000,48800000,0.0\n",
         "15 48720000 48800000 0\n15 48400000 48700000 0\n15 48700000 48720000 1\n",
         "\ufeffMy TADs\r\nchrom;start;end\r\nchr15;48.400.000;48.700.000\r\n"
         ";;\r\nchr15;48.720.000;48.800.000\r\n",
@@ -140,7 +141,7 @@ def test_users_domains_replace_the_window(segments, tmp_path, bed):
     ("bed", "cause"),
     [
         ("chr1\t100\t900\nchr1\t5000\t900\n", "line 2: end precedes start"),
-        ("chr1\t100\t900\nchr1\t1.2E+06\t1300000\n", "line 2: start '1.2E.06' is not a whole number"),
+        ("chr1\t100\t900\nchr1\t1.2E+06\t1300000\n", "line 2: start '1.2E.06' is not an exact whole number"),
         ("chr1\t249000000\t249200000\n", "not on GRCh38"),
         ("contig9\t100\t900\n", "no interval"),
     ],

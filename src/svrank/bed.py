@@ -10,7 +10,7 @@ from svrank.defaults import BUILD
 from svrank.errors import DataError
 from svrank.files import read_lines
 from svrank.genome import CHROMOSOME, Genome
-from svrank.tables import LINES_ABOVE_HEADER, WHOLE_NUMBER, Row, split_cells
+from svrank.tables import LINES_ABOVE_HEADER, Row, split_cells, whole_number
 
 
 def read_bed(path: Path) -> Iterator[Row]:
@@ -24,7 +24,7 @@ def read_bed(path: Path) -> Iterator[Row]:
         )
         if delimiter is None:
             # A title or a header has no long number; a line with one is a damaged first row.
-            if number > LINES_ABOVE_HEADER or re.search(r"\d{5}", line):
+            if number > LINES_ABOVE_HEADER or re.search(r"\d{5}|\d[eE]\+", line):
                 raise DataError(path, "expected chromosome, start and end, as in BED", number)
         elif any(cells := split_cells(line, delimiter)):
             yield bed_row(path, number, cells)
@@ -37,7 +37,7 @@ def bed_row(path: Path, line: int, cells: list[str]) -> Row:
 
 def _is_interval(cells: list[str]) -> bool:
     named = len(cells) >= 3 and re.fullmatch(r"[\w.*:-]+", cells[0]) is not None
-    return named and all(WHOLE_NUMBER.fullmatch(cell) for cell in cells[1:3])
+    return named and all(whole_number(cell) is not None for cell in cells[1:3])
 
 
 def placed_intervals(

@@ -13,7 +13,8 @@ from svrank.files import read_lines
 
 _DELIMITERS = "\t,;| "
 LINES_ABOVE_HEADER = 50
-WHOLE_NUMBER = re.compile(r"\d{1,12}(\.0{1,2})?|\d{1,3}([,.' \u00a0\u202f])\d{3}(\2\d{3}){0,2}", re.ASCII)
+_WHOLE_NUMBER = re.compile(r"\d{1,12}(\.0{1,2})?|\d{1,3}([,.' \u00a0\u202f])\d{3}(\2\d{3}){0,2}", re.ASCII)
+_EXPONENT = re.compile(r"\d\.?(\d{0,15})([eE])\+?(0?\d)", re.ASCII)
 _GROUPED_OR_DECIMAL = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 
 
@@ -33,9 +34,9 @@ class Row:
 
     def position(self, column: str) -> int:
         value = self.text(column)
-        if not (match := WHOLE_NUMBER.fullmatch(value)):
-            raise self.error(f"{_named(column)} {excerpt(value)} is not a whole number")
-        return int(re.sub(r"\D", "", value.removesuffix(match[1] or "")))
+        if (position := whole_number(value)) is None:
+            raise self.error(f"{_named(column)} {excerpt(value)} is not an exact whole number")
+        return position
 
     def number(self, column: str) -> float:
         value = self.text(column)
@@ -51,6 +52,17 @@ class Row:
         if not math.isfinite(number):
             raise self.error(f"{_named(column)} {excerpt(value)} is not a number")
         return number
+
+
+def whole_number(text: str) -> int | None:
+    """Allows thousands separators, and an exponent where it has lost no digits."""
+    if match := _WHOLE_NUMBER.fullmatch(text):
+        return int(re.sub(r"\D", "", text.removesuffix(match[1] or "")))
+    # R writes 1e+05 only for exactly that; a spreadsheet writes 1.2E+06 for anything that rounds to it.
+    match = _EXPONENT.fullmatch(text)
+    if match and (match[2] == "e" or len(match[1]) >= int(match[3])) and float(text).is_integer():
+        return int(float(text))
+    return None
 
 
 def _named(column: str) -> str:

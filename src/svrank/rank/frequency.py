@@ -75,7 +75,7 @@ def _damaging_hits(events: pl.DataFrame, reference: Reference) -> pl.DataFrame:
         .with_row_index("row")
         .filter(pl.col("zygosity") != "absent")
     )
-    direct = pl.element().struct.field("relation").is_in(["exonic", "truncated"])
+    direct = pl.element().struct.field("relation").is_in(["fusion", "truncated", "exonic"])
     hits = (
         carried.with_columns(pl.col("genes").list.filter(direct), part=pl.col("parts").list.first())
         .explode("genes", empty_as_null=False)

@@ -13,7 +13,7 @@ from svrank.stage import Table, nested, unnested
 
 NO_GENE_IN_RANGE = "no gene in range"
 PROXY_KIND = pl.Enum([kind.name.lower() for kind in Kind])
-RELATION = pl.Enum(["truncated", "exonic", "fusion", "intronic", "regulatory"])  # the most direct first
+RELATION = pl.Enum(["fusion", "truncated", "exonic", "intronic", "regulatory"])  # the most direct first
 
 
 def segment(calls: Table, reference: Reference, windows: Windows | None = None) -> Table:
@@ -50,7 +50,7 @@ def _segments(proxies: Proxies, reference: Reference, windows: Windows) -> pl.Da
     hit = np.flatnonzero(in_sv & (gene != NO_GENE))
     exonic = np.zeros(len(gene), bool)
     exonic[hit] = genes.exons["any"].count(gene[hit], starts[hit], ends[hit]) > 0
-    relation = np.select([kind == Kind.TRUNCATION, kind == Kind.FUSION, exonic, in_sv], [0, 2, 1, 3], 4)
+    relation = np.select([kind == Kind.FUSION, kind == Kind.TRUNCATION, exonic, in_sv], [0, 1, 2, 3], 4)
 
     origin = chromosome_origin(starts)
     gene_row = pl.Series(gene).cast(pl.UInt32, strict=False)

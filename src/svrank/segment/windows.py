@@ -1,5 +1,6 @@
 """The stretch of genome in which an SV's indirect targets are sought."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -62,7 +63,9 @@ def _domains_at(bases: Ints, domains: IntervalIndex) -> tuple[Ints, Ints]:
 
 
 def _read_domains(path: Path, reference: Reference) -> IntervalIndex:
-    table = placed_intervals(read_bed(path), path, reference.genome, lambda row: row.cells.get("4", ""))
+    table = placed_intervals(
+        read_bed(path), path, reference.genome, lambda row: re.sub(r"\.0+$", "", row.cells.get("4", ""))
+    )
     if set(table["value"]) == {"0", "1"}:  # PhenoSV's layout, in which 1 marks a boundary
         table = table.filter(pl.col("value") == "0")
     return IntervalIndex(*axis_intervals(table.sort("chrom", "start")))

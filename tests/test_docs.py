@@ -1,0 +1,41 @@
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def block(page, language):
+    return re.search(rf"```{language}\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL)[1]
+
+
+@pytest.fixture
+def beside_examples(tmp_path, monkeypatch):
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
+    monkeypatch.chdir(tmp_path)
+
+
+def test_the_readme_shows_what_its_command_prints(svrank, beside_examples):
+    arguments = shlex.split(block("README.md", "sh").partition("bin/svrank")[2])
+    top = [line.rstrip() for line in svrank(*arguments).stdout.splitlines()[:5]]
+    assert "\n".join(top) in (ROOT / "README.md").read_text(encoding="utf-8")
+
+
+def test_the_stage_commands_run_as_written(svrank, beside_examples):
+    for line in block("docs/stages.md", "sh").splitlines():
+        result = svrank(*shlex.split(line.removeprefix("svrank-")))
+    assert result.stdout.splitlines()[2].split()[:2] == ["1", "FBN1"]
+
+
+def test_the_python_example_runs_as_written(beside_examples, capsys):
+    exec(block("docs/stages.md", "python"))
+    assert capsys.readouterr().out == "FBN1\n"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_to_files(page):
+    targets = re.findall(r"\]\((?!https:)([^)#]+)", page.read_text(encoding="utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
