@@ -64,7 +64,7 @@ def main():
     parser.add_argument(
         "genomes", type=Path, nargs="+", help="VCFs; the first is also run with ten times its SVs"
     )
-    parser.add_argument("--repeats", type=int, default=5)
+    parser.add_argument("--repeats", type=int, default=3)
     arguments = parser.parse_args()
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
     # Without bytecode the floor nearly doubles, which would flatter every ratio.

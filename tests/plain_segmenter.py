@@ -69,14 +69,13 @@ def broken_genes(part, mate, genome):
 
 def breakend_proxies(part, mate, genome):
     chrom, cut, keeps_left = part["chrom"], part["start"], part["keeps_left"]
-    promoter_offered = mate and any(
-        mate["keeps_left"] == (gene["strand"] == "+") for gene in broken_genes(mate, part, genome)
-    )
+    partners = broken_genes(mate, part, genome) if mate else []
+    donors = [gene["row"] for gene in partners if mate["keeps_left"] == (gene["strand"] == "+")]
     for gene in broken_genes(part, mate, genome):
         forward = gene["strand"] == "+"
         loses_right = forward if keeps_left is None else keeps_left
         yield "truncation", chrom, *side_of(gene, cut, loses_right), gene
-        if promoter_offered and loses_right != forward:
+        if set(donors) - {gene["row"]} and loses_right != forward:
             yield "fusion", chrom, *side_of(gene, cut, not loses_right), gene
     for _, start, end, gene in genome.around(chrom, cut):
         stays = mate and mate["chrom"] == chrom and start <= mate["start"] <= end
@@ -109,8 +108,9 @@ def segments(parts, mode, genome):
             if gene is only if only else in_sv or (gene and first < high and last > low):
                 first, last = (max(first, start), min(last, end)) if in_sv else (first, last)
                 exonic = bool(in_sv and gene and overlap(gene["any"], first, last))
+                missed = exonic and kind == "site" and not overlap(gene["any"], start + 49, start + 51)
                 relation = {"truncation": "truncated", "fusion": "fusion"}.get(kind) or (
-                    "exonic" if exonic else "intronic" if in_sv else "regulatory"
+                    "near_exon" if missed else "exonic" if exonic else "intronic" if in_sv else "regulatory"
                 )
                 names = {
                     "gene": gene and gene["symbol"],

@@ -57,6 +57,9 @@ def test_a_mistyped_term_stops_the_run(typed):
         ("HP:0001166\nHP:1083\n", "line 2: 'HP:1083' is not"),
         ("HP:0001166\nHP:0001083\texcluded\n", "line 2: not a plain list"),
         ('{"phenotypicFeatures": [{"type": {"id": "HP:0001166"}}]}', "line 1: not a plain list"),
+        ("HP:0001344\tAbsent speech\tyes\nHP:0001250\tSeizure\tno\n", "line 2: not a plain list"),
+        ("NOT\tHP:0001249\n", "line 1: not a plain list"),
+        ("HP:0001166\nExcluded:\nHP:0001263\n", "line 2: not a plain list"),
         ("long fingers\n", "holds no HPO term"),
     ],
 )
@@ -99,7 +102,7 @@ def test_a_named_release_is_scored_by_shared_information(tmp_path, reference):
         "Rank\tGene\tID\tScore\tStatus\n1\tFBN1\t2200\t1.0\tSeedGene\n"
         "2\tSOX9\t6662\t0.5\tPredicted\n"
         "3\tLDLR\t3949\t0.1\tPredicted\n",
-        "FBN1 90\nSOX9 7\nLDLR -2\n",
+        "ENSG00000166147.15 90\nSOX9 7\nLDLR -2\n",
         "\ufeffExport\r\nSCORE;Gene symbol\r\n0,1;ldlr\r\n;\r\n0,9;MFS1\r\n"
         "0,5;HGNC:11204\r\n0,7;NOSUCHGENE\r\n",
     ],

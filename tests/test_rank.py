@@ -55,7 +55,11 @@ def test_a_common_loss_stays_when_the_other_copy_is_hit_too(ranked):
     ranking = ranked(common, sv("DEL", "chr16", 165_380, 184_700))
     assert ranking.variants["status"].to_list() == ["ranked", "ranked"]
     assert "possibly compound loss of HBA1 and HBA2" in ranking.variants["reason"][0]
-    for harmless in (sv("DEL", "chr16", 165_380, 184_700, "0/0"), sv("DUP", "chr16", 165_380, 184_700)):
+    for harmless in (
+        sv("DEL", *HBA),
+        sv("DEL", "chr16", 165_380, 184_700, "0/0"),
+        sv("DUP", "chr16", 165_380, 184_700),
+    ):
         assert outcome(ranked(common, harmless), "common")[0] == "filtered"
 
 

@@ -37,6 +37,8 @@ SIXTY = "ACCGT" * 12
         (record("chr1", 1000, "N", "SVTYPE=DEL;END=4000"), ("DEL", 1001, 4000)),
         (record("chr1", 1000, "<CNV>", "END=9000", 3, format="CN"), ("DUP", 1001, 9000)),
         (record("chr1", 1000, "<CNV>", "END=9000", 0.9, format="CN"), ("DEL", 1001, 9000)),
+        (record("chr1", 1000, "<CNV>", "END=9000", 1.5, format="CN"), ("DEL", 1001, 9000)),
+        (record("chr1", 1000, "T" + "G" * 500, ref="T" + SIXTY), ("CPX", 1001, 1060)),
         (record("chr1", 1000, "<CN0>", "END=9000"), ("DEL", 1001, 9000)),
         (record("chr1", 1000, "N[chr1:5001["), ("DEL", 1001, 5000)),
         (record("chr1", 1001, "]chr1:5000]N"), ("DUP", 1001, 5000)),
@@ -59,7 +61,6 @@ def test_a_record_gives_its_type_and_bases(read, line, expected):
         (sv("DEL", "chrUn_x", 100, 900), "not on chromosomes"),
         (sv("DEL", "chr21", 90_000_000, 90_001_000), "past the end"),
         (record("chr1", 1000, "<DEL>"), "neither END nor SVLEN"),
-        (sv("DEL", "chr1", 1000, 900), "neither END nor SVLEN"),
         (sv("CNV:TR", "chr1", 1000, 2000), "not a type"),
         (sv("CPX", "chr1", 1000, 2000), "not a type"),
         (sv("CNV", "chr1", 1000, 2000), "without the sample's copy number"),
@@ -124,6 +125,22 @@ def test_small_variants_are_counted_and_get_no_row(read):
     assert read(*lines, min_size=30).events["length"].to_list() == [36]
 
 
+def test_small_changes_written_as_one_long_allele_are_small(read):
+    assert read(record("chr1", 1000, f"A{SIXTY}A", ref=f"G{SIXTY}CCG")).events.is_empty()
+
+
+@pytest.mark.parametrize(
+    ("line", "note"),
+    [
+        (sv("DEL", "chr21", 46_000_000, 48_000_000), "past the end"),
+        (record("chr1", 1000, "N[hs37d5:500["), "one end"),
+    ],
+)
+def test_an_sv_that_leaves_the_chromosomes_is_scored_with_a_note(read, line, note):
+    event = read(line).events.row(0, named=True)
+    assert event["skip_reason"] is None and note in event["note"]
+
+
 def test_identical_records_get_distinct_names(read):
     assert read(*[sv("DEL", "chr1", 1000, 2000)] * 2).events["event"].to_list() == [
         "DEL_chr1_1001_2000",
@@ -160,6 +177,8 @@ def test_how_a_file_is_saved_or_named_does_not_matter(tmp_path, reference, save,
     [
         ("chr1\t1000\t.\tN\t<DEL>", "5 columns where the header has 10"),
         ("chr1 5 . N <DEL> " + sv("DEL", "chr1", 1000, 2000), "is not a contig name"),
+        (record("chr1", 1000, "<DEL>", "END=900;SVLEN=-100"), "END 900 precedes POS 1000"),
+        (sv("DEL", "chr1", 1000, 9_999_999_999), "more than any chromosome's length"),
         (record("chr1", "1e3", "<DEL>"), "POS '1e3' is not a position"),
         (record("chr1", 1000, "<DEL>", "END=soon"), "END 'soon' is not a whole number"),
         (record("chr1", 1000, "N[chr2["), "is not a sequence"),

@@ -72,6 +72,15 @@ def test_an_insertion_is_a_deletion_of_100_bases(segments):
     ]
 
 
+def test_an_insertion_beside_an_exon_is_not_called_exonic(segments):
+    found = segments(record("chr11", 17_527_186, "<INS>")).filter("in_sv")
+    assert found.select("gene", "relation", "coding").rows() == [("USH1C", "near_exon", True)]
+
+
+def test_a_gene_does_not_fuse_with_itself(segments):
+    assert set(segments(record("chrX", 31_500_000, "N[chrX:32700000["))["kind"]) == {"site", "truncation"}
+
+
 def test_an_inversion_takes_the_3_prime_part_of_a_gene_on_either_strand(segments):
     assert parts_of(segments(sv("INV", "chr15", IN_FBN1, 48_700_000)), "truncation") == [
         ("FBN1", FBN1[1], IN_FBN1)

@@ -21,7 +21,7 @@ def read_lines(path: Path) -> Iterator[tuple[int, str]]:
     _refuse_cut_bgzf(path)
     number = 0
     # Opened by descriptor, so that xopen goes by the content and not by the name.
-    with os.fdopen(os.open(path, os.O_RDONLY), "rb") as raw:
+    with path.open("rb") as named, os.fdopen(named.fileno(), "rb", closefd=False) as raw:
         try:
             with xopen(raw, "rt", threads=0, encoding="utf-8-sig", errors="backslashreplace") as text:
                 for number, line in enumerate(text, 1):
@@ -63,6 +63,7 @@ def written_together(paths: Sequence[Path]) -> Iterator[dict[Path, Path]]:
             )
             drafts[path] = Path(scratch, path.name)
         yield drafts
-        for path, draft in drafts.items():
+        for path in paths:
             path.resolve().parent.mkdir(parents=True, exist_ok=True)
+        for path, draft in drafts.items():
             shutil.move(draft, path.resolve())

@@ -72,7 +72,8 @@ def _named(column: str) -> str:
 def split_cells(line: str, delimiter: str) -> list[str]:
     if delimiter == " ":
         line = " ".join(line.split())
-    cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True)) if '"' in line else None
+    quoted = '"' in line and len(line) < csv.field_size_limit()
+    cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True)) if quoted else None
     return [cell.strip() for cell in cells or line.split(delimiter)]
 
 

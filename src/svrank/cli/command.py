@@ -71,10 +71,13 @@ def protect_inputs(*outputs: Path) -> None:
     written = ("output", "variants", "genes", "vcf", "summary", "checkpoint")
     given = [value for name, value in click.get_current_context().params.items() if name not in written]
     values = [value for entry in given for value in (entry if isinstance(entry, tuple) else [entry])]
-    taken = {os.path.realpath(value) for value in values if isinstance(value, Path | str)}
+    named = [value for value in values if isinstance(value, Path | str)]
+    taken = {os.path.realpath(value) for value in named if os.access(value, os.F_OK)}
     for output in outputs:
         if os.path.realpath(output) in taken:
             raise UsageError(f"{output} is already an input or output of this command; choose another path")
+        if any(output.resolve() in other.resolve().parents for other in outputs):
+            raise UsageError(f"{output} cannot be both a file and the folder of another output")
         if output.exists() and not output.is_file():
             raise UsageError(f"{output} is not a regular file; choose another path")
         nearest = nearest_folder(output)

@@ -57,7 +57,7 @@ def evidence_from_table(path: Path, genes: Genes) -> GeneEvidence:
         name, score = row.text("gene"), row.number("score")
         if _DATE.fullmatch(name) and name.upper() not in symbols:
             raise row.error(f"gene {excerpt(name)} looks like a symbol that a spreadsheet turned into a date")
-        if symbol := symbols.get(name.upper()):
+        if symbol := symbols.get(re.sub(r"^(ENSG\d+)\.\d+$", r"\1", name.upper())):
             listed[symbol] = max(score, listed.get(symbol, score))
         else:
             unknown.append(name)

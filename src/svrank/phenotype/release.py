@@ -7,6 +7,7 @@ from pathlib import Path
 import polars as pl
 
 from svrank.errors import DataError, first_line
+from svrank.files import read_lines
 from svrank.tables import read_table
 
 RELEASE_FILES = ("hp.obo", "phenotype.hpoa", "genes_to_phenotype.txt")
@@ -41,6 +42,8 @@ class HpoRelease:
 def _read_ontology(path: Path) -> tuple[str, pl.DataFrame]:
     import obonet
 
+    if not any(line.startswith("id: HP:") for _, line in read_lines(path)):
+        raise DataError(path, "holds no HPO terms")
     try:
         graph = obonet.read_obo(path.open(encoding="utf-8-sig"), ignore_obsolete=False)
     except (ValueError, KeyError) as error:
@@ -58,8 +61,6 @@ def _read_ontology(path: Path) -> tuple[str, pl.DataFrame]:
         for merged in fields.get("alt_id", []):
             if merged not in terms or (terms[merged][4] and terms[merged][3] is None):
                 terms[merged] = (merged, fields.get("name", ""), [], term, True)
-    if not any(term.startswith("HP:") for term in terms):
-        raise DataError(path, "holds no HPO terms")
     date = re.search(r"\d{4}-\d\d-\d\d", graph.graph.get("data-version", ""))
     schema = pl.Schema(
         {

@@ -17,10 +17,9 @@ MOST_TERMS = 1000
 _TERM = re.compile(r"(?<![A-Za-z0-9])HPO? ?[:_] ?(\d{7})(?!\d)", re.IGNORECASE | re.ASCII)
 _MISTYPED_TERM = re.compile(r"\bHPO?[ :_-]*[0-9]\w*|\bHP[:_]\w*", re.IGNORECASE)
 _EXCLUSION = re.compile(
-    r"""(^|[\s,;"'(])(excluded|negated|not observed|not present)($|[\s,;"')])"""
-    r"""|(\b(not|no) +|!|(^|[\s,;])-)HP""",
-    re.IGNORECASE,
+    r"\b(excluded|negated|ruled out|not (observed|present))\b|(!|(^|[\s,;])-)HP", re.IGNORECASE
 )
+_DENIALS = {"no", "not", "absent", "false", "negative"}  # as a whole cell; "Absent speech" is a term's name
 
 
 def read_terms(arguments: Iterable[str]) -> list[str]:
@@ -51,7 +50,8 @@ def _terms_in_file(path: Path) -> list[str]:
     for number, line in read_lines(path):
         text = re.sub(r"(^|\s)#.*", "", line).strip()
         # Read as a plain list, a phenopacket's or a table's excluded terms would count as present.
-        if text.startswith("{") or _EXCLUSION.search(text):
+        cells = {cell.strip(" \"'").lower() for cell in re.split(r"[\t,;:|()]", _TERM.sub("\t", text))}
+        if text.startswith("{") or _EXCLUSION.search(text) or (_TERM.search(text) and cells & _DENIALS):
             raise DataError(path, "not a plain list of terms; give only those that the patient shows", number)
         if mistyped := _MISTYPED_TERM.search(_TERM.sub(" ", text)):
             raise DataError(path, f"{excerpt(mistyped[0])} is not HP: followed by seven digits", number)

@@ -80,7 +80,7 @@ def _with_status(events: pl.DataFrame, filters: Filters) -> pl.DataFrame:
     status = pl.when(skipped).then(pl.lit("skipped")).when(hidden.is_not_null()).then(pl.lit("filtered"))
     return events.with_columns(
         status=status.otherwise(pl.lit("ranked")).cast(STATUS),
-        reason=pl.coalesce("skip_reason", hidden, kept_despite),
+        reason=pl.coalesce("skip_reason", hidden, kept_despite, "note"),
         cause=pl.coalesce("skip_reason", hidden).str.replace(r" \(.*", ""),
     )
 

@@ -53,7 +53,7 @@ def recessive_losses(events: pl.DataFrame, reference: Reference) -> pl.Series:
         .then(zygosity)
         .when(zygosity == "unknown")
         .then(pl.lit("possibly biallelic"))
-        .when(pl.col("row").n_unique().over("gene_row") > 1)
+        .when(pl.struct("svtype", "start", "end", "genotype").n_unique().over("gene_row") > 1)
         .then(pl.lit("possibly compound"))
     )
     losses = (
@@ -71,7 +71,7 @@ def _damaging_hits(events: pl.DataFrame, reference: Reference) -> pl.DataFrame:
     """The (row, gene_row) pairs in which a carried event damages a gene; a whole gene's gain is no damage."""
     genes = reference.genes
     carried = (
-        events.select("genes", "svtype", "zygosity", "parts")
+        events.select("genes", "svtype", "genotype", "zygosity", "parts")
         .with_row_index("row")
         .filter(pl.col("zygosity") != "absent")
     )
@@ -82,6 +82,7 @@ def _damaging_hits(events: pl.DataFrame, reference: Reference) -> pl.DataFrame:
         .select(
             "row",
             "svtype",
+            "genotype",
             "zygosity",
             pl.col("genes").struct.field("gene_row"),
             pl.col("part").struct.field("chrom", "start", "end"),

@@ -77,4 +77,3 @@ class Elements(IntervalIndex):
         order = np.argsort(starts, kind="stable")
         super().__init__(starts[order], np.concatenate([genes.ends, block_ends[real]])[order])
         self.gene = np.where(order < len(genes), order, NO_GENE)
-        self.of_gene = np.flatnonzero(self.gene != NO_GENE)

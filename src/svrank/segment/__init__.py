@@ -7,13 +7,15 @@ from svrank.defaults import NONCODING
 from svrank.genome import chromosome_origin, off_axis
 from svrank.reference import Reference
 from svrank.reference.genes import NO_GENE
-from svrank.segment.proxies import Kind, Proxies, make_proxies
+from svrank.segment.proxies import SITE_HALF_WIDTH, Kind, Proxies, make_proxies
 from svrank.segment.windows import Windows
 from svrank.stage import Table, nested, unnested
 
 NO_GENE_IN_RANGE = "no gene in range"
 PROXY_KIND = pl.Enum([kind.name.lower() for kind in Kind])
-RELATION = pl.Enum(["fusion", "truncated", "exonic", "intronic", "regulatory"])  # the most direct first
+RELATION = pl.Enum(
+    ["fusion", "truncated", "exonic", "near_exon", "intronic", "regulatory"]
+)  # the most direct first
 
 
 def segment(calls: Table, reference: Reference, windows: Windows | None = None) -> Table:
@@ -50,7 +52,13 @@ def _segments(proxies: Proxies, reference: Reference, windows: Windows) -> pl.Da
     hit = np.flatnonzero(in_sv & (gene != NO_GENE))
     exonic = np.zeros(len(gene), bool)
     exonic[hit] = genes.exons["any"].count(gene[hit], starts[hit], ends[hit]) > 0
-    relation = np.select([kind == Kind.FUSION, kind == Kind.TRUNCATION, exonic, in_sv], [0, 1, 2, 3], 4)
+    # A site's 100 bp can reach an exon that the insertion or breakpoint itself misses.
+    near = np.flatnonzero(exonic & (kind == Kind.SITE))
+    cuts = sv_starts[near] + SITE_HALF_WIDTH
+    touches_exon = exonic.copy()
+    touches_exon[near] = genes.exons["any"].count(gene[near], cuts - 1, cuts + 1) > 0
+    relations = [kind == Kind.FUSION, kind == Kind.TRUNCATION, touches_exon, exonic, in_sv]
+    relation = np.select(relations, list(range(len(relations))), len(relations))
 
     origin = chromosome_origin(starts)
     gene_row = pl.Series(gene).cast(pl.UInt32, strict=False)

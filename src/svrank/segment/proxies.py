@@ -105,8 +105,10 @@ def _junction_proxies(
     # Without an orientation the gene is taken to keep its promoter, as in an inversion.
     loses_right = np.where(oriented[part], keeps_left[part], genes.forward[gene])
     keeps_promoter = loses_right == genes.forward[gene]
-    offers_promoter = np.isin(mate[part], part[keeps_promoter & oriented[part]])
-    fused = paired[part] & ~keeps_promoter & offers_promoter
+    donors = pl.DataFrame({"part": part, "gene": gene}).filter(pl.Series(keeps_promoter & oriented[part]))
+    partners = pl.DataFrame({"part": mate[part], "own": gene}).with_row_index().join(donors, on="part")
+    offered = np.isin(np.arange(len(part)), partners.filter(pl.col("gene") != pl.col("own"))["index"])
+    fused = paired[part] & ~keeps_promoter & offered
 
     ends = np.flatnonzero(breakend & oriented)
     which, element = elements.overlapping(cuts[ends], cuts[ends])

@@ -1,7 +1,10 @@
 """Reading a patient's calls into the table of events that the stages work on."""
 
+import logging
 from collections.abc import Iterator
 from pathlib import Path
+
+import polars as pl
 
 from svrank.defaults import BUILD, MIN_SIZE
 from svrank.errors import DataError, UsageError, excerpt
@@ -11,9 +14,11 @@ from svrank.stage import Stamp, Table
 from svrank.variants.alleles import Allele, MalformedAllele
 from svrank.variants.breakends import join_mates
 from svrank.variants.call import Call, Sex
-from svrank.variants.events import event_table
+from svrank.variants.events import PAST_THE_END, event_table
 from svrank.variants.genotypes import apply_genotype
 from svrank.variants.vcf import ALT, CHROM, FILTER, FORMAT, ID, POS, REF, Record, Vcf
+
+log = logging.getLogger(__name__)
 
 MOST_CALLS = 1_000_000
 
@@ -53,7 +58,12 @@ def read_calls(
             "min_size": min_size,
         },
     )
-    return Table(event_table(others + junctions, reference.genome), stamp, str(path))
+    events = event_table(others + junctions, reference.genome)
+    if beyond := events.filter(pl.coalesce("skip_reason", "note") == PAST_THE_END).height:
+        log.warning(
+            "%s: %d SVs go past the end of their chromosome; check that the build is right", path, beyond
+        )
+    return Table(events, stamp, str(path))
 
 
 def _check_build(vcf: Vcf, stated: str | None, genome: Genome) -> None:

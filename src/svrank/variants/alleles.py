@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from svrank.errors import excerpt
-from svrank.variants.call import Call, SvType
+from svrank.variants.call import LARGEST_POSITION, Call, SvType
 
 _BASES = re.compile(r"[ACGTNRYSWKMBDHV]+", re.IGNORECASE)
 _BRACKETS = re.compile(r"([A-Za-z.]*)([\[\]])(.+):(\d{1,10})\2([A-Za-z.]*)", re.ASCII)
@@ -44,6 +44,8 @@ class Allele:
             return None
         if not _WHOLE_NUMBER.fullmatch(value):
             raise MalformedAllele(f"{key} {excerpt(value)} is not a whole number")
+        if abs(float(value)) > LARGEST_POSITION:
+            raise MalformedAllele(f"{key} {value} is more than any chromosome's length")
         return int(float(value))
 
     @property
@@ -98,8 +100,16 @@ class Allele:
             return self._from_symbol("DUP", svlen_wins)
         if len(lost) < min_size:
             return Call(self.chrom, first - 1, first - 1, "INS", len(gained))
-        inverted = self._stated_type() == "INV" or gained == lost.translate(_COMPLEMENT)[::-1]
-        return Call(self.chrom, first, first + len(lost) - 1, "INV" if inverted else "DEL", len(lost))
+        span = Call(self.chrom, first, first + len(lost) - 1, "DEL", len(lost))
+        if self._stated_type() == "INV" or gained == lost.translate(_COMPLEMENT)[::-1]:
+            return replace(span, svtype="INV")
+        if len(gained) < min_size:
+            return span
+        if abs(len(lost) - len(gained)) < min_size and _mostly_alike(lost, gained):
+            return None  # several small variants written as one allele
+        return replace(
+            span, svtype="CPX", parts=[span, Call(self.chrom, first - 1, first - 1, "INS", len(gained))]
+        )
 
     def _from_symbol(self, symbol: str, svlen_wins: bool) -> Call:
         svtype = _type_named(symbol)
@@ -117,6 +127,8 @@ class Allele:
             keys = ("END2", "POS2", "CHR2_POS", "END") if chrom2 else ()
             pos2 = next((value for key in keys if (value := self.integer(key)) is not None), None)
             return Call(self.chrom, self.pos, self.pos, "BND", None, None if pos2 is None else chrom2, pos2)
+        if (svtype or self.is_copy_number) and (self.integer("END") or self.pos) < self.pos:
+            raise MalformedAllele(f"END {self.integer('END')} precedes POS {self.pos}")
         span = self._span(svlen_wins)
         call = Call(self.chrom, *(span or (self.pos, self.pos)), "CPX" if symbol == "CPX" else svtype)
         if svtype is None and not self.is_copy_number:
@@ -140,6 +152,11 @@ class Allele:
 def _type_named(name: str) -> SvType | None:
     """A subtype, as in DUP:TANDEM or DEL_ALU, falls back to its first word."""
     return _TYPES.get(re.split("[:_]", name.upper())[0])
+
+
+def _mostly_alike(one: str, other: str) -> bool:
+    words, other_words = ({text[at : at + 11] for at in range(len(text) - 10)} for text in (one, other))
+    return len(words & other_words) > 0.4 * len(words)
 
 
 def _shared_bases(one: str, other: str) -> int:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+LARGEST_POSITION = 1 << 28
+
 SvType = Literal["DEL", "DUP", "INS", "INV", "BND", "CPX"]
 Zygosity = Literal["heterozygous", "homozygous", "hemizygous", "unknown", "absent"]
 Sex = Literal["male", "female"]
@@ -23,7 +25,9 @@ class Call:
     pos2: int | None = None
     keeps_left: bool | None = None
     keeps_left2: bool | None = None
+    parts: list["Call"] = field(default_factory=list)  # of a complex event
     skip_reason: str | None = None
+    note: str | None = None  # a doubt that does not stop the scoring
     ids: list[str] = field(default_factory=list)
     records: list[int] = field(default_factory=list)
     mate_id: str | None = None

@@ -39,8 +39,10 @@ EVENTS = pl.Schema(
         "zygosity": pl.String(),
         "failed_filters": pl.String(),
         "skip_reason": pl.String(),
+        "note": pl.String(),
     }
 )
+PAST_THE_END = f"goes past the end of the chromosome in {BUILD}"
 _CHROMOSOME_ORDER = {chrom: number for number, chrom in enumerate(CHROMOSOMES)}
 _Part = tuple[str, str, int, int, bool | None, int | None]
 
@@ -84,6 +86,7 @@ def event_table(calls: Iterable[Call], genome: Genome) -> pl.DataFrame:
                 call.zygosity,
                 call.failed_filters,
                 None if placed else call.skip_reason or _why_unplaced(call, genome),
+                call.note or (_doubt(call, placed, genome) if placed else None),
             )
         )
     return _frame(rows, EVENTS).with_columns(
@@ -103,6 +106,8 @@ def _name(call: Call) -> str:
 
 
 def _parts(call: Call, genome: Genome) -> list[_Part]:
+    if call.parts:
+        return [placed for part in call.parts for placed in _parts(part, genome)]
     if call.svtype == "BND":
         ends = [(call.chrom, call.start, call.keeps_left), (call.chrom2, call.pos2, call.keeps_left2)]
         placed = [
@@ -124,7 +129,17 @@ def _parts(call: Call, genome: Genome) -> list[_Part]:
     return [(call.svtype, chrom, start, min(call.end, genome.lengths[chrom]), None, None)]
 
 
+def _doubt(call: Call, placed: list[_Part], genome: Genome) -> str | None:
+    if call.chrom2 and len(placed) == 1:
+        return "one end is not on a chromosome, and only the other is scored"
+    return (
+        PAST_THE_END
+        if call.end > genome.lengths.get(genome.chromosome(call.chrom) or "", call.end) + 1
+        else None
+    )
+
+
 def _why_unplaced(call: Call, genome: Genome) -> str:
     if genome.chromosome(call.chrom):
-        return f"past the end of the chromosome in {BUILD}"
+        return PAST_THE_END
     return "not on chromosomes 1 to 22, X or Y"

@@ -64,18 +64,21 @@ def _normal_copies(chromosome: str | None, sex_linked: bool, sex: Sex | None) ->
     return {2} if sex == "female" else {1, 2}
 
 
-def _copies(values: Mapping[str, str]) -> int | None:
+def _copies(values: Mapping[str, str]) -> float | None:
+    """A fractional copy number near a whole one is noise; further off, it is a mosaic."""
     try:
         copies = float(values.get("CN", "."))
     except ValueError:
         return None
-    return round(copies) if math.isfinite(copies) and copies >= 0 else None
+    if not math.isfinite(copies) or copies < 0:
+        return None
+    return round(copies) if abs(copies - round(copies)) < 0.3 else copies
 
 
-def _settle_direction(call: Call, copies: int | None, normal: set[int]) -> None:
+def _settle_direction(call: Call, copies: float | None, normal: set[int]) -> None:
     if copies is None:
         call.skip_reason = "a CNV without the sample's copy number (FORMAT CN)"
-    elif copies in normal:
+    elif min(normal) <= copies <= max(normal):
         certain = len(normal) == 1
         call.skip_reason = (
             "the copy number is normal" if certain else "loss or gain depends on sex; give --sex"

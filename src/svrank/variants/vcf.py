@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 from svrank.errors import DataError, excerpt
 from svrank.files import read_lines
+from svrank.variants.call import LARGEST_POSITION
 
 CHROM, POS, ID, REF, ALT, QUAL, FILTER, INFO, FORMAT = range(9)
 _FIXED_COLUMNS = ["#CHROM", "POS", "ID", "REF", "ALT", "QUAL", "FILTER", "INFO"]
-_LARGEST_POSITION = 2**31 - 1
 
 
 class Record(NamedTuple):
@@ -71,7 +71,7 @@ class Vcf:
             if fields[INFO].startswith('"'):  # as a spreadsheet saves it
                 fields[INFO] = fields[INFO].strip('"')
             position = fields[POS]
-            if not (position.isascii() and position.isdigit() and float(position) <= _LARGEST_POSITION):
+            if not (position.isascii() and position.isdigit() and float(position) <= LARGEST_POSITION):
                 raise DataError(self.path, f"POS {excerpt(position)} is not a position", number)
             self._digest.update(line.encode())
             self.records_read += 1
