@@ -1,11 +1,13 @@
 """Small inputs for the tests."""
 
+import os
 import random
 from pathlib import Path
 
 import polars as pl
 
 EXAMPLE = Path(__file__).parents[1] / "examples" / "patient.vcf"
+SHARED = Path(os.environ.get("SVRANK_TEST_DATA", Path(__file__).parents[2] / "shared" / "data"))
 MARFAN = "HP:0001166,HP:0001083"
 GRCH38 = "##contig=<ID=chr1,length=248956422>"
 
@@ -104,3 +106,14 @@ def write_hpo_release(folder):
         "ncbi_gene_id\tgene_symbol\tdisease_id\n2200\tFBN1\tOMIM:1\n6662\tSOX9\tOMIM:2\n3949\tLDLR\tOMIM:3\n"
     )
     return folder
+
+
+def places(table):
+    return table.events.select("svtype", "start", "end").rows()
+
+
+def parts(table, *fields):
+    """The first event's parts on the reference."""
+    return [
+        tuple(part[name] for name in fields or ("kind", "start", "end")) for part in table.events["parts"][0]
+    ]

@@ -1,11 +1,15 @@
 import pytest
-from builders import write_vcf
+from builders import GRCH38, write_vcf
 from click.testing import CliRunner
 from hypothesis import settings
 from plain_segmenter import PlainGenome
 
 from svrank.cli import main
 from svrank.infer.model import Model
+from svrank.phenoweight import phenoweight
+from svrank.pipeline import score_events
+from svrank.rank import Filters, rank
+from svrank.rank.population import FrequencyFiles
 from svrank.reference import Reference
 from svrank.variants import read_calls
 
@@ -28,12 +32,40 @@ def model():
     return Model(device="cpu")
 
 
+@pytest.fixture(autouse=True)
+def empty_cache(tmp_path_factory, monkeypatch):
+    """No test sees or touches the user's cached chain."""
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+
+
+@pytest.fixture
+def read_text(tmp_path, reference):
+    """Read a file of any format, on GRCh38 unless the options say otherwise."""
+
+    def read_text(text, **options):
+        (tmp_path / "calls.dat").write_text(text, encoding="utf-8", newline="")
+        return read_calls(tmp_path / "calls.dat", reference, **{"genome": "GRCh38"} | options)
+
+    return read_text
+
+
+@pytest.fixture
+def ranking_of(reference, model):
+    def ranking_of(calls, *frequency_files, **filters):
+        weighted = phenoweight(score_events(calls, reference, model), reference, None)
+        return rank(weighted, reference, Filters(**filters), FrequencyFiles(frequency_files))
+
+    return ranking_of
+
+
 @pytest.fixture
 def read(tmp_path, reference):
     """Read records, written as `builders.record` writes them, into a table of events."""
 
-    def read(*records, **options):
-        return read_calls(write_vcf(tmp_path / "calls.vcf", records), reference, **options)
+    def read(*records, meta=(GRCH38,), samples=("patient",), version="4.2", **options):
+        return read_calls(
+            write_vcf(tmp_path / "calls.vcf", records, meta, samples, version), reference, **options
+        )
 
     return read
 
@@ -42,8 +74,10 @@ def read(tmp_path, reference):
 def svrank():
     """Run a command in this process, and check its exit status."""
 
-    def run(*arguments, status=0):
-        result = CliRunner().invoke(main, [str(argument) for argument in arguments], catch_exceptions=False)
+    def run(*arguments, status=0, stdin=None):
+        result = CliRunner().invoke(
+            main, [str(argument) for argument in arguments], stdin, catch_exceptions=False
+        )
         assert result.exit_code == status, result.output
         return result
 

@@ -9,7 +9,7 @@ from svrank.errors import DataError, UsageError
 from svrank.phenotype.evidence import evidence_from_table, evidence_from_terms
 from svrank.phenotype.ontology import Ontology
 from svrank.phenotype.release import HpoRelease
-from svrank.phenotype.terms import read_terms, resolve_terms
+from svrank.phenotype.terms import read_phenotype, resolve_terms
 from svrank.phenoweight import phenoweight
 from svrank.pipeline import score_events
 
@@ -29,7 +29,7 @@ def by_gene(values, reference):
     "typed", [[MARFAN], ["hp:0001166; HP_0001083 "], TERMS, ["HP:0001166 HP:0001083,HP:0001166,"]]
 )
 def test_terms_may_be_typed_in_any_usual_way(typed):
-    assert read_terms(typed) == TERMS
+    assert read_phenotype(typed).terms == TERMS
 
 
 @pytest.mark.parametrize(
@@ -42,13 +42,13 @@ def test_terms_may_be_typed_in_any_usual_way(typed):
 )
 def test_terms_may_be_saved_in_any_usual_way(tmp_path, saved):
     (tmp_path / "terms").write_text(saved, encoding="utf-8")
-    assert read_terms([str(tmp_path / "terms")]) == TERMS
+    assert read_phenotype([str(tmp_path / "terms")]).terms == TERMS
 
 
 @pytest.mark.parametrize("typed", ["HP:0001166,HP:001083", "seizures", "missing.txt", "HP:00011660"])
 def test_a_mistyped_term_stops_the_run(typed):
     with pytest.raises(UsageError, match="neither a term"):
-        read_terms([typed])
+        read_phenotype([typed])
 
 
 @pytest.mark.parametrize(
@@ -56,7 +56,9 @@ def test_a_mistyped_term_stops_the_run(typed):
     [
         ("HP:0001166\nHP:1083\n", "line 2: 'HP:1083' is not"),
         ("HP:0001166\nHP:0001083\texcluded\n", "line 2: not a plain list"),
-        ('{"phenotypicFeatures": [{"type": {"id": "HP:0001166"}}]}', "line 1: not a plain list"),
+        ('{"phenotypicFeatures": [{"id": "HP:0001166"}]}', "not a phenopacket"),
+        ('{\n\n"phenotypicFeatures": [}', "line 3: not valid JSON"),
+        ('{"members": [{"subject": {}}, {"subject": {}}]}', "a cohort of 2"),
         ("HP:0001344\tAbsent speech\tyes\nHP:0001250\tSeizure\tno\n", "line 2: not a plain list"),
         ("NOT\tHP:0001249\n", "line 1: not a plain list"),
         ("HP:0001166\nExcluded:\nHP:0001263\n", "line 2: not a plain list"),
@@ -66,7 +68,7 @@ def test_a_mistyped_term_stops_the_run(typed):
 def test_a_file_that_could_be_misread_is_refused(tmp_path, saved, cause):
     (tmp_path / "terms").write_text(saved)
     with pytest.raises(DataError, match=cause):
-        read_terms([str(tmp_path / "terms")])
+        read_phenotype([str(tmp_path / "terms")])
 
 
 def test_obsolete_terms_are_mapped_and_unusable_ones_reported(ontology):

@@ -2,10 +2,6 @@ import polars as pl
 import pytest
 from builders import record, sv
 
-from svrank.phenoweight import phenoweight
-from svrank.pipeline import score_events
-from svrank.rank import Filters, rank
-
 LCE3 = ("chr1", 152_583_066, 152_615_264)  # a deletion that nearly half of all chromosomes carry
 HBA = ("chr16", 172_000, 177_475)
 SMN1 = ("chr5", 70_793_200, 70_985_807)
@@ -14,12 +10,8 @@ FBN1 = ("chr15", 48_452_561, 48_463_240)
 
 
 @pytest.fixture
-def ranked(read, reference, model):
-    def ranked(*records, **filters):
-        weighted = phenoweight(score_events(read(*records), reference, model), reference, None)
-        return rank(weighted, reference, Filters(**filters))
-
-    return ranked
+def ranked(read, ranking_of):
+    return lambda *records, **filters: ranking_of(read(*records), **filters)
 
 
 def outcome(ranking, name=None):

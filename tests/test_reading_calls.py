@@ -7,9 +7,8 @@ from builders import GRCH38, random_records, record, sv, write_vcf
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from svrank import variants
 from svrank.errors import DataError, UsageError
-from svrank.variants import read_calls
+from svrank.variants import read_calls, reading
 
 SIXTY = "ACCGT" * 12
 
@@ -61,11 +60,12 @@ def test_a_record_gives_its_type_and_bases(read, line, expected):
         (sv("DEL", "chrUn_x", 100, 900), "not on chromosomes"),
         (sv("DEL", "chr21", 90_000_000, 90_001_000), "past the end"),
         (record("chr1", 1000, "<DEL>"), "neither END nor SVLEN"),
-        (sv("CNV:TR", "chr1", 1000, 2000), "not a type"),
-        (sv("CPX", "chr1", 1000, 2000), "not a type"),
+        (sv("CNV:TR", "chr1", 1000, 2000), "a tandem repeat"),
+        (sv("STR40", "chr4", 1000, 1060), "a tandem repeat"),
+        (sv("LOH", "chr1", 1000, 2000), "loss of heterozygosity"),
+        (sv("DEL", "MT", 100, 900), "not on chromosomes"),
         (sv("CNV", "chr1", 1000, 2000), "without the sample's copy number"),
-        (sv("CNV", "chr1", 1000, 2000, 2, format="CN"), "normal"),
-        (sv("DEL", "chr1", 1000, 2000, "1/0:3", format="GT:CN", id="GAINLOH:1"), "shows no loss"),
+        (sv("DEL", "chr1", 1000, 2000, "1/0:3", format="GT:CN", id="GAINLOH:1"), "no loss of copies"),
         (sv("CNV", "chrX", 5_000_000, 5_100_000, 2, format="CN"), "--sex"),
     ],
 )
@@ -192,7 +192,11 @@ def test_a_broken_record_is_named_by_its_line(read, line, cause):
 
 @pytest.mark.parametrize(
     ("contents", "cause"),
-    [(b"", "empty"), (b"chr1\t5\t900\tDEL\n", "not a VCF"), ("##fileformat".encode("utf-16"), "not UTF-8")],
+    [
+        (b"", "empty"),
+        (record("chr1", 5, "<DEL>").encode(), "#CHROM line is missing"),
+        ("##fileformat".encode("utf-16"), "not UTF-8"),
+    ],
 )
 def test_other_files_are_refused(tmp_path, reference, contents, cause):
     (tmp_path / "calls").write_bytes(contents)
@@ -214,7 +218,7 @@ def test_a_truncated_file_is_refused_wherever_it_is_cut(tmp_path, reference):
     ("meta", "genome", "error", "cause"),
     [
         ([], None, UsageError, "give --genome"),
-        (["##contig=<ID=1,length=249250621>"], None, DataError, "on GRCh37"),
+        (["##contig=<ID=1,length=249250621>"], None, UsageError, "svrank reference chain GRCh37"),
         (["##contig=<ID=1,length=249250621>"], "GRCh38", DataError, "those of GRCh37, not GRCh38"),
         (["##contig=<ID=chr1,length=195471971>"], "GRCh38", DataError, "not those of"),
         ([GRCH38], "CHM13", DataError, "those of GRCh38, not CHM13"),
@@ -222,7 +226,9 @@ def test_a_truncated_file_is_refused_wherever_it_is_cut(tmp_path, reference):
 )
 def test_the_build_is_never_guessed(tmp_path, reference, meta, genome, error, cause):
     with pytest.raises(error, match=cause):
-        read_calls(write_vcf(tmp_path / "calls.vcf", [], meta), reference, genome=genome)
+        read_calls(
+            write_vcf(tmp_path / "calls.vcf", [sv("DEL", "chr1", 5, 900)], meta), reference, genome=genome
+        )
 
 
 def test_the_sample_is_never_guessed(tmp_path, reference):
@@ -235,8 +241,8 @@ def test_the_sample_is_never_guessed(tmp_path, reference):
 
 
 def test_too_many_calls_are_refused(read, monkeypatch):
-    monkeypatch.setattr(variants, "MOST_CALLS", 2)
-    with pytest.raises(DataError, match="line 6: over 2 SVs"):
+    monkeypatch.setattr(reading, "MOST_CALLS", 2)
+    with pytest.raises(DataError, match="over 2 SVs"):
         read(*[sv("DEL", "chr1", 10, 900)] * 5)
 
 

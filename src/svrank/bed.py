@@ -7,27 +7,45 @@ from pathlib import Path
 import polars as pl
 
 from svrank.defaults import BUILD
-from svrank.errors import DataError
+from svrank.errors import DataError, excerpt
 from svrank.files import read_lines
 from svrank.genome import CHROMOSOME, Genome
-from svrank.tables import LINES_ABOVE_HEADER, Row, split_cells, whole_number
+from svrank.tables import DELIMITERS, Row, split_cells, whole_number
 
 
 def read_bed(path: Path) -> Iterator[Row]:
     """Yield a BED file's rows, with cells named chrom, start, end, 4, 5 and so on."""
     delimiter = None
     for number, line in read_lines(path):
-        if re.match(r'[\s"]*(#|track\b|browser\b)', line):
+        if not holds_data(line):
             continue
         delimiter = delimiter or next(
-            (mark for mark in "\t;,| " if _is_interval(split_cells(line, mark))), None
+            (mark for mark in DELIMITERS if is_interval(split_cells(line, mark))), None
         )
-        if delimiter is None:
-            # A title or a header has no long number; a line with one is a damaged first row.
-            if number > LINES_ABOVE_HEADER or re.search(r"\d{5}|\d[eE]\+", line):
-                raise DataError(path, "expected chromosome, start and end, as in BED", number)
-        elif any(cells := split_cells(line, delimiter)):
-            yield bed_row(path, number, cells)
+        if delimiter:
+            yield bed_row(path, number, split_cells(line, delimiter))
+        else:
+            require_title(path, number, line)
+
+
+def holds_data(line: str) -> bool:
+    return bool(line.strip(DELIMITERS + '"')) and not re.match(r'[\s"]*(#|track\b|browser\b)', line)
+
+
+def require_title(path: Path, number: int, line: str) -> None:
+    """A line above the first interval may be passed over only if it cannot be a damaged row."""
+    starts_like_a_row = re.match(r'[\s"]*(chr\w+|\d\d?|[XYM])"?[\t,;| ]+"?[-\d]', line, re.IGNORECASE)
+    numbers = max(
+        sum(whole_number(cell) is not None for cell in split_cells(line, mark)[1:]) for mark in "\t,;"
+    )
+    if (
+        starts_like_a_row
+        or numbers >= 2
+        or (numbers and re.match(r'[\s"]*(chr\w+|\d\d?|[XYM])"?[\t,;]', line))
+    ):
+        raise DataError(
+            path, f"expected chromosome, start and end, as in BED, but found {excerpt(line)}", number
+        )
 
 
 def bed_row(path: Path, line: int, cells: list[str]) -> Row:
@@ -35,9 +53,10 @@ def bed_row(path: Path, line: int, cells: list[str]) -> Row:
     return Row(path, line, dict(zip(names, cells, strict=False)))
 
 
-def _is_interval(cells: list[str]) -> bool:
+def is_interval(cells: list[str]) -> bool:
+    """BEDPE writes -1 for the place of an unknown mate."""
     named = len(cells) >= 3 and re.fullmatch(r"[\w.*:-]+", cells[0]) is not None
-    return named and all(whole_number(cell) is not None for cell in cells[1:3])
+    return named and all(cell == "-1" or whole_number(cell) is not None for cell in cells[1:3])
 
 
 def placed_intervals(

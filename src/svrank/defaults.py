@@ -6,3 +6,4 @@ MIN_SIZE = 50
 NONCODING = "both"
 ALPHA = 1.0
 MAX_AF = 0.01
+CHAIN_URL = "https://ftp.ensembl.org/pub/assembly_mapping/homo_sapiens/GRCh37_to_GRCh38.chain.gz"

@@ -4,12 +4,15 @@ import os
 import shutil
 import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
 
 from xopen import xopen
 
 from svrank.errors import DataError
+
+LONGEST_LINE = 100_000_000
 
 # Both from the BGZF section of the SAM specification.
 _BGZF_SUBFIELD = b"BC\x02\x00"
@@ -18,13 +21,14 @@ _BGZF_LAST_BLOCK = bytes.fromhex("1f8b08040000000000ff0600424302001b000300000000
 
 def read_lines(path: Path) -> Iterator[tuple[int, str]]:
     """Yield the numbered, non-blank lines of a UTF-8 file, compressed or not."""
-    _refuse_cut_bgzf(path)
+    refuse_cut_bgzf(path)
     number = 0
-    # Opened by descriptor, so that xopen goes by the content and not by the name.
-    with path.open("rb") as named, os.fdopen(named.fileno(), "rb", closefd=False) as raw:
+    with _opened(path) as raw:
         try:
             with xopen(raw, "rt", threads=0, encoding="utf-8-sig", errors="backslashreplace") as text:
-                for number, line in enumerate(text, 1):
+                for number, line in enumerate(iter(lambda: text.readline(LONGEST_LINE), ""), 1):
+                    if len(line) == LONGEST_LINE:
+                        raise DataError(path, f"the line is over {LONGEST_LINE:,} characters long", number)
                     if "\0" in line:
                         raise DataError(path, "not UTF-8 text; save or convert it to plain text", number)
                     if not line.isspace():
@@ -35,7 +39,7 @@ def read_lines(path: Path) -> Iterator[tuple[int, str]]:
             raise DataError(path, f"truncated or damaged after line {number} ({error})") from error
 
 
-def _refuse_cut_bgzf(path: Path) -> None:
+def refuse_cut_bgzf(path: Path) -> None:
     """A bgzip file cut between two blocks is still valid gzip; only its last block shows the loss."""
     if not path.is_file():
         return
@@ -67,3 +71,17 @@ def written_together(paths: Sequence[Path]) -> Iterator[dict[Path, Path]]:
             path.resolve().parent.mkdir(parents=True, exist_ok=True)
         for path, draft in drafts.items():
             shutil.move(draft, path.resolve())
+
+
+def leading_bytes(path: Path, count: int) -> bytes:
+    """The start of a file's contents, decompressed; empty if it is damaged, which reading it will report."""
+    with suppress(Exception), _opened(path) as raw, xopen(raw, "rb", threads=0) as file:
+        return file.read(count)
+    return b""
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[BinaryIO]:
+    """Opened by descriptor, so that xopen goes by the content and not by the name."""
+    with path.open("rb") as named, os.fdopen(named.fileno(), "rb", closefd=False) as raw:
+        yield raw

@@ -15,9 +15,11 @@ CHROMOSOME = pl.Enum(CHROMOSOMES)
 _CHROMOSOME_BITS = 29
 AXIS_LENGTH = len(CHROMOSOMES) << _CHROMOSOME_BITS
 
-_PSEUDOAUTOSOMAL = {
-    "chrX": ((10_000, 2_781_479), (155_701_382, 156_030_895)),
-    "chrY": ((10_000, 2_781_479), (56_887_902, 57_217_415)),
+# Where the first pseudoautosomal region ends and the second starts.
+_SEX_LINKED = {
+    "GRCh38": {"chrX": (2_781_479, 155_701_382), "chrY": (2_781_479, 56_887_902)},
+    "GRCh37": {"chrX": (2_699_520, 154_931_043), "chrY": (2_649_520, 59_034_049)},
+    "CHM13": {"chrX": (2_394_410, 153_925_834), "chrY": (2_458_320, 62_122_809)},
 }
 
 
@@ -53,22 +55,26 @@ def off_axis(starts: Ints, ends: Ints) -> pl.DataFrame:
     )
 
 
-def is_sex_linked(chrom: str, start: int, end: int) -> bool:
-    """Whether an interval lies on X or Y and reaches outside the pseudoautosomal regions."""
-    regions = _PSEUDOAUTOSOMAL.get(chrom)
-    return regions is not None and not any(low <= start and end <= high for low, high in regions)
+def is_sex_linked(build: str, chrom: str | None, start: int, end: int) -> bool:
+    """Whether an interval lies on X or Y, and mostly outside the pseudoautosomal regions."""
+    if (region := _SEX_LINKED[build].get(chrom or "")) is None:
+        return False
+    return region[0] <= (start + end) // 2 < region[1]
 
 
 class Genome:
     """The primary chromosomes of each known build, from a table of build, chrom, length and aliases."""
 
     def __init__(self, contigs: pl.DataFrame) -> None:
-        self._lengths: dict[str, dict[str, int]] = {}
+        self.lengths_in: dict[str, dict[str, int]] = {}
         self._names: dict[str, str] = {}
+        self._builds_using: dict[str, set[str]] = {}
         for build, chrom, length, aliases in contigs.select("build", "chrom", "length", "aliases").rows():
-            self._lengths.setdefault(build, {})[chrom] = length
-            self._names.update({alias.lower(): chrom for alias in (chrom, *aliases)})
-        self.lengths = self._lengths[BUILD]
+            self.lengths_in.setdefault(build, {})[chrom] = length
+            for alias in (chrom, *aliases):
+                self._names[alias.lower()] = chrom
+                self._builds_using.setdefault(alias.lower(), set()).add(build)
+        self.lengths = self.lengths_in[BUILD]
         self.axis_starts = np.arange(len(CHROMOSOMES)) << _CHROMOSOME_BITS
         self.axis_ends = self.axis_starts + [self.lengths[chrom] for chrom in CHROMOSOMES]
 
@@ -76,16 +82,18 @@ class Genome:
         """The usual name of a chromosome however it is spelled; None for any other contig."""
         return self._names.get(name.lower())
 
-    def builds_matching(self, contig_lengths: Mapping[str, int]) -> list[str] | None:
-        """The builds that agree with these contig lengths; None if no chromosome is among them."""
-        stated = [(chrom, size) for name, size in contig_lengths.items() if (chrom := self.chromosome(name))]
-        if not stated:
-            return None
-        return [
+    def builds_matching(self, contigs: Mapping[str, int | None]) -> list[str] | None:
+        """The builds that agree with these contigs' lengths and accession versions; None if all do."""
+        builds = [
             build
-            for build, lengths in self._lengths.items()
-            if all(lengths[chrom] == size for chrom, size in stated)
+            for build, lengths in self.lengths_in.items()
+            if all(
+                build in self._builds_using[name.lower()] and length in (None, lengths[chrom])
+                for name, length in contigs.items()
+                if (chrom := self.chromosome(name))
+            )
         ]
+        return None if len(builds) == len(self.lengths_in) else builds
 
     def clip(self, starts: Ints, ends: Ints, anchors: Ints) -> tuple[Ints, Ints]:
         """Cut axis intervals to the chromosome that holds each one's anchor."""

@@ -28,7 +28,7 @@ _BASES_PER_SEGMENT = 50_000
 class Stamp:
     stage: Stage
     reference: str
-    calls: dict[str, Any]  # the input's name, digest and number of records
+    calls: dict[str, Any]  # the input's name, its tally of records, and a digest if it is a VCF
     settings: dict[str, Any] = field(default_factory=dict)
     features: str | None = None
     model: str | None = None
@@ -89,8 +89,13 @@ def nested(flat: pl.DataFrame, height: int, name: str) -> pl.Series:
     """The inverse of `unnested`. A table whose one other column is `name` gives plain lists."""
     item = pl.col(name) if flat.columns == ["row", name] else pl.struct(pl.exclude("row")).alias(name)
     lists = flat.group_by("row").agg(item)
-    rows = pl.DataFrame({"row": np.arange(height)}, {"row": flat.schema["row"]})
-    return rows.join(lists, on="row", how="left", maintain_order="left")[name].fill_null([])
+    return by_row(lists, height)[name].fill_null([])
+
+
+def by_row(table: pl.DataFrame, height: int) -> pl.DataFrame:
+    """Spread a table with at most one line for each `row` over all the rows, in order."""
+    rows = pl.DataFrame({"row": np.arange(height)}, {"row": table.schema["row"]})
+    return rows.join(table, on="row", how="left", maintain_order="left")
 
 
 def read_chunks(path: Path) -> Iterator[Table]:

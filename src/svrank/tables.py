@@ -11,7 +11,7 @@ from pathlib import Path
 from svrank.errors import DataError, excerpt
 from svrank.files import read_lines
 
-_DELIMITERS = "\t,;| "
+DELIMITERS = "\t,;| "
 LINES_ABOVE_HEADER = 50
 _WHOLE_NUMBER = re.compile(r"\d{1,12}(\.0{1,2})?|\d{1,3}([,.' \u00a0\u202f])\d{3}(\2\d{3}){0,2}", re.ASCII)
 _EXPONENT = re.compile(r"\d\.?(\d{0,15})([eE])\+?(0?\d)", re.ASCII)
@@ -92,8 +92,8 @@ def read_table(
     top = list(islice(lines, LINES_ABOVE_HEADER))
     spellings = {**columns, **(optional or {})}
     for index, (_, line) in enumerate(top):
-        for delimiter in _DELIMITERS:
-            header = _header_names(line, delimiter)
+        for delimiter in DELIMITERS:
+            header = header_names(line, delimiter)
             places = {
                 column: header.index(name)
                 for column, names in spellings.items()
@@ -104,7 +104,7 @@ def read_table(
                 yield from _rows(path, (top[index + 1 :], lines), delimiter, header, places)
                 return
     first = next((line for _, line in top if not line.startswith("#")), "")
-    for delimiter in "" if header_required else _DELIMITERS:
+    for delimiter in "" if header_required else DELIMITERS:
         if len(split_cells(first, delimiter)) == len(columns):
             places = {column: place for place, column in enumerate(columns)}
             yield from _rows(path, (top, lines), delimiter, list(columns), places)
@@ -112,8 +112,8 @@ def read_table(
     raise DataError(path, f"no header line with the columns {', '.join(columns)}")
 
 
-def _header_names(line: str, delimiter: str) -> list[str]:
-    return [re.sub(r"[\s-]+", "_", cell.lower().lstrip("# ")) for cell in split_cells(line, delimiter)]
+def header_names(line: str, delimiter: str) -> list[str]:
+    return [re.sub(r"[\s.-]+", "_", cell.lower().lstrip("# ")) for cell in split_cells(line, delimiter)]
 
 
 def _rows(

@@ -56,23 +56,43 @@ common = _together(
         help=f"CPU threads.  [default: the cores available, up to {_MOST_THREADS_BY_DEFAULT}]",
     ),
 )
+_BUILD = click.Choice(defaults.BUILDS, case_sensitive=False)
+chain = click.option("--chain", type=FILE, help="A chain file from GRCh37 or CHM13 to GRCh38.")
 calls = _together(
+    click.argument("calls"),
     click.option(
         "--genome",
-        type=click.Choice(defaults.BUILDS, case_sensitive=False),
-        metavar="BUILD",
-        help="The build of the calls, if the header does not show it. Only GRCh38 is scored.",
+        type=_BUILD,
+        metavar="|".join(defaults.BUILDS),
+        help="The build of the calls, if they do not show it.",
     ),
-    click.option("--sample", help="The patient's name in a VCF of several samples."),
+    click.option("--sample", help="The patient's name in a file of several samples."),
     click.option(
         "--sex", type=click.Choice(["male", "female"], case_sensitive=False), help="For calls on X and Y."
     ),
+    click.option("--ped", type=FILE, help="A PED file, to read the parents' genotypes from a joint VCF."),
     click.option(
         "--min-size",
         type=click.IntRange(2),
         default=defaults.MIN_SIZE,
         help="Sequence alleles shorter than this are small variants, and are not scored.",
     ),
+    click.option(
+        "--svtype",
+        type=click.Choice(["DEL", "DUP", "INS", "INV"], case_sensitive=False),
+        metavar="DEL|DUP|INS|INV",
+        help="The type of every SV in a table that gives none.",
+    ),
+    click.option(
+        "--one-based", is_flag=True, help="A table's starts are 1-based.  [default: 0-based, as in BED]"
+    ),
+    click.option(
+        "--af-key",
+        multiple=True,
+        metavar="KEY",
+        help="An INFO key or column that holds a population frequency.",
+    ),
+    click.option("--skip-bad-records", is_flag=True, help="Count a malformed record as skipped, and go on."),
     click.option(
         "--noncoding",
         default=defaults.NONCODING,
@@ -89,7 +109,10 @@ device = click.option(
 )
 phenotype = _together(
     click.option(
-        "--hpo", multiple=True, metavar="TERMS|FILE", help="The patient's HPO terms, as a list or in a file."
+        "--hpo",
+        multiple=True,
+        metavar="TERMS|FILE",
+        help="The patient's HPO terms: a list, a text file or a phenopacket.",
     ),
     click.option(
         "--hpo-release",
@@ -110,6 +133,18 @@ phenotype = _together(
     ),
 )
 filters = _together(
+    click.option(
+        "--frequencies",
+        type=FILE,
+        multiple=True,
+        help="More population SVs: a VCF of sites or of controls, or a table.",
+    ),
+    click.option(
+        "--frequencies-genome",
+        type=_BUILD,
+        metavar="BUILD",
+        help="The build of frequency files that do not show it.  [default: that of the calls]",
+    ),
     click.option(
         "--max-af",
         type=click.FloatRange(0, 1),

@@ -8,12 +8,13 @@ import click
 
 from svrank.cli import options
 from svrank.cli.command import Command
+from svrank.defaults import CHAIN_URL
 from svrank.errors import UsageError, excerpt
 
 
 @click.group()
 def reference() -> None:
-    """Build a reference, or describe one."""
+    """Build a reference, describe one, or fetch the chain for GRCh37."""
 
 
 @reference.command(cls=Command)
@@ -65,3 +66,13 @@ def info(as_json: bool, model: Path | None, reference: Path | None) -> None:
     click.echo(f"model {described.id}: {len(described.manifest.features)} features\n")
     columns = ["name", "contents", "authority", "version", "licence"]
     print_table(columns, [[source[column] for column in columns] for source in facts["sources"]])
+
+
+@reference.command(cls=Command)
+@click.argument("build", type=click.Choice(["GRCh37"], case_sensitive=False), metavar="GRCh37")
+@click.option("--url", default=CHAIN_URL, help="Where to fetch it from, such as a mirror.")
+def chain(build: str, url: str) -> None:
+    """Download Ensembl's chain to GRCh38 once, check it and cache it. GRCh37 calls then need no --chain."""
+    from svrank.reference.chain import fetch_chain
+
+    click.echo(fetch_chain(build, url))

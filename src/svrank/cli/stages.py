@@ -1,8 +1,8 @@
 """`svrank run` and the five stages."""
 
 import logging
-from collections.abc import Sequence
-from dataclasses import asdict
+from contextlib import nullcontext
+from dataclasses import asdict, fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -14,99 +14,147 @@ from svrank.errors import UsageError
 
 if TYPE_CHECKING:
     from svrank.phenotype.evidence import GeneEvidence
+    from svrank.phenotype.terms import Phenotype
     from svrank.reference import Reference
+    from svrank.report import Outputs
+    from svrank.stage import Table
 
 log = logging.getLogger(__name__)
 
 
 def _evidence(
-    reference: "Reference", hpo: Sequence[str], hpo_release: Path | None, gene_scores: Path | None
+    table: "Table", reference: "Reference", phenotype: "Phenotype", given: dict[str, Any]
 ) -> "GeneEvidence | None":
+    """From --gene-scores, --hpo, or else the terms that came in the calls or the PED."""
     from svrank.phenotype.evidence import evidence_from_table, evidence_from_terms
     from svrank.phenotype.ontology import Ontology
     from svrank.phenotype.release import HpoRelease
-    from svrank.phenotype.terms import read_terms
 
-    terms = read_terms(hpo)
-    if gene_scores and (terms or hpo_release):
+    terms, listed = phenotype.terms, table.stamp.calls["term_lists"]
+    if given["gene_scores"] and (terms or given["hpo_release"]):
         raise UsageError("--gene-scores takes the place of --hpo and --hpo-release; give one or the other")
-    if gene_scores:
-        return evidence_from_table(gene_scores, reference.genes)
+    if given["gene_scores"]:
+        return evidence_from_table(given["gene_scores"], reference.genes)
+    if not terms and len(listed) > 1:
+        raise UsageError(
+            f"{table.stamp.calls['name']}: its rows list different HPO terms; give one patient's with --hpo"
+        )
+    if not terms and listed:
+        terms = listed[0]
+        log.info("using the HPO terms that came with the calls: %s", ",".join(terms))
     if not terms:
         log.warning("no HPO terms were given, so the rank is by pathogenicity alone")
         return None
-    release = HpoRelease.from_folder(hpo_release) if hpo_release else reference.hpo
-    return evidence_from_terms(terms, Ontology(release), reference.genes)
+    release = HpoRelease.from_folder(given["hpo_release"]) if given["hpo_release"] else reference.hpo
+    return evidence_from_terms(terms, Ontology(release), reference.genes, phenotype.excluded)
+
+
+def _read(path: Path, reference: "Reference", given: dict[str, Any]) -> "Table":
+    from svrank.variants import read_calls
+    from svrank.variants.reading import ReadOptions
+
+    return read_calls(path, reference, **{field.name: given[field.name] for field in fields(ReadOptions)})
+
+
+def _rank_and_write(
+    table: "Table", reference: "Reference", outputs: "Outputs", calls: Path | None, given: dict[str, Any]
+) -> None:
+    from svrank.rank import Filters, rank
+    from svrank.rank.population import FrequencyFiles
+    from svrank.report import write_outputs
+    from svrank.report.terminal import print_top
+
+    filters = Filters(**{field.name: given[field.name] for field in fields(Filters)})
+    ranking = rank(
+        table,
+        reference,
+        filters,
+        FrequencyFiles(given["frequencies"], given["frequencies_genome"], given["chain"]),
+    )
+    write_outputs(ranking, outputs, calls)
+    print_top(ranking)
+
+
+def _outputs_in(folder: Path, table: "Table") -> "Outputs":
+    """Only a VCF gives a ranked VCF, and another run's must not be left to pass for this one's."""
+    from svrank.report import Outputs
+
+    outputs, every = (
+        Outputs.in_folder(folder, vcf=table.stamp.calls["digest"] is not None),
+        Outputs.in_folder(folder),
+    )
+    if not outputs.vcf and every.vcf and every.vcf.exists():
+        raise UsageError(
+            f"{every.vcf} is from another run, and these calls give no VCF; move it, or choose another folder"
+        )
+    return outputs
 
 
 @click.command(cls=Command)
-@click.argument("calls", type=options.FILE)
 @click.option("-o", "--output", type=options.NEW_FOLDER, required=True, help="The folder for the results.")
 @options.phenotype
 @options.calls
+@options.chain
 @options.filters
 @options.model
 @options.manifest
 @options.device
 @options.common
-def run(calls: Path, output: Path, **given: Any) -> None:
-    """Rank the SVs in the VCF file CALLS: all five stages in one process."""
-    from svrank.annotate.manifest import Manifest
-    from svrank.phenoweight import phenoweight
-    from svrank.rank import Filters, rank
-    from svrank.reference import Reference
-    from svrank.report import Outputs, write_outputs
-    from svrank.report.terminal import print_top
-    from svrank.segment.windows import Windows
-    from svrank.variants import read_calls
+def run(calls: str, output: Path, **given: Any) -> None:
+    """Rank a patient's SVs: all five stages in one process.
 
-    outputs = Outputs.in_folder(output)
-    protect_inputs(*outputs.paths)
-    if not calls.is_file():
-        raise UsageError(f"{calls}: the calls are read twice, so they must be a file and not a pipe")
-    reference = Reference(given["reference"])
-    evidence = _evidence(reference, given["hpo"], given["hpo_release"], given["gene_scores"])
+    CALLS is a VCF, BCF, BED, BEDPE or other table, PennCNV's or CNVkit's calls, - for standard input, an ISCN
+    array string, or one SV such as chr15:48452562-48463240:DEL.
+    """
+    from svrank.annotate.manifest import Manifest
+    from svrank.phenotype.terms import read_phenotype
+    from svrank.phenoweight import phenoweight
+    from svrank.reference import Reference
+    from svrank.report import Outputs
+    from svrank.segment.windows import Windows
+    from svrank.variants.formats import as_file
+
+    protect_inputs(*Outputs.in_folder(output).paths)
+    reference, phenotype = Reference(given["reference"]), read_phenotype(given["hpo"])
+    if given["sex"] and phenotype.sex not in (None, given["sex"]):
+        raise UsageError(f"--sex {given['sex']} contradicts the phenopacket, which says {phenotype.sex}")
     windows = Windows.named(given["noncoding"], reference)
     manifest = given["manifest"] and Manifest.load(given["manifest"])
-    table = read_calls(calls, reference, **_picked(given, "genome", "sample", "sex", "min_size"))
+    with as_file(calls) as path:
+        table = _read(path, reference, given | {"sex": given["sex"] or phenotype.sex})
+        evidence, outputs = _evidence(table, reference, phenotype, given), _outputs_in(output, table)
 
-    # Only now, so that a mistake in the inputs is reported without waiting for torch.
-    from svrank.infer.model import Model
-    from svrank.pipeline import score_events
+        # Only now, so that a mistake in the inputs is reported without waiting for torch.
+        from svrank.infer.model import Model
+        from svrank.pipeline import score_events
 
-    model = Model(given["model"], given["device"])
-    log.info("scoring %s events on the %s", f"{table.events.height:,}", model.device.type.upper())
-    table = score_events(table, reference, model, windows, manifest)
-    table = phenoweight(table, reference, evidence, given["alpha"])
-    ranking = rank(table, reference, Filters(**_picked(given, *asdict(Filters()))))
-    write_outputs(ranking, outputs, calls)
-    print_top(ranking)
+        model = Model(given["model"], given["device"])
+        log.info("scoring %s events on the %s", f"{table.events.height:,}", model.device.type.upper())
+        table = score_events(table, reference, model, windows, manifest)
+        table = phenoweight(table, reference, evidence, given["alpha"])
+        _rank_and_write(table, reference, outputs, path, given)
     log.info("results are in %s", output)
 
 
-def _picked(given: dict[str, Any], *names: str) -> dict[str, Any]:
-    return {name: given[name] for name in names}
-
-
 @click.command(cls=Command)
-@click.argument("calls", type=options.FILE)
 @options.stage_output
 @options.calls
+@options.chain
 @options.common
-def segment(calls: Path, output: Path, noncoding: str, reference: Path | None, **reading: Any) -> None:
-    """Stage 1: read the VCF file CALLS and cut each SV into segments."""
+def segment(calls: str, output: Path, **given: Any) -> None:
+    """Stage 1: read CALLS, in any form that `svrank run` takes, and cut each SV into segments."""
     from svrank.reference import Reference
     from svrank.segment import segment
     from svrank.segment.windows import Windows
     from svrank.stage import write_chunks
-    from svrank.variants import read_calls
+    from svrank.variants.formats import as_file
 
     protect_inputs(output)
-    loaded = Reference(reference)
-    windows = Windows.named(noncoding, loaded)
-    write_chunks(
-        output, (segment(chunk, loaded, windows) for chunk in read_calls(calls, loaded, **reading).chunks())
-    )
+    reference = Reference(given["reference"])
+    windows = Windows.named(given["noncoding"], reference)
+    with as_file(calls) as path:
+        table = _read(path, reference, given)
+    write_chunks(output, (segment(chunk, reference, windows) for chunk in table.chunks()))
 
 
 @click.command(cls=Command)
@@ -154,18 +202,25 @@ def infer(stage_file: Path, output: Path, model: Path | None, device: str, refer
 @options.stage_output
 @options.phenotype
 @options.common
-def phenoweight(
-    stage_file: Path, output: Path, alpha: float, reference: Path | None, **phenotype: Any
-) -> None:
+def phenoweight(stage_file: Path, output: Path, **given: Any) -> None:
     """Stage 4: weigh the output of `infer` by the patient's phenotype."""
+    from svrank.phenotype.terms import read_phenotype
     from svrank.phenoweight import phenoweight
     from svrank.reference import Reference
     from svrank.stage import read_chunks, write_chunks
 
     protect_inputs(output)
-    loaded = Reference(reference)
-    evidence = _evidence(loaded, **phenotype)
-    write_chunks(output, (phenoweight(chunk, loaded, evidence, alpha) for chunk in read_chunks(stage_file)))
+    reference, phenotype = Reference(given["reference"]), read_phenotype(given["hpo"])
+    first = next(read_chunks(stage_file))
+    if phenotype.sex and phenotype.sex != first.stamp.settings.get("sex"):
+        log.warning(
+            "the phenopacket's sex was not used in reading the calls; give `svrank segment --sex %s`",
+            phenotype.sex,
+        )
+    evidence = _evidence(first, reference, phenotype, given)
+    write_chunks(
+        output, (phenoweight(chunk, reference, evidence, given["alpha"]) for chunk in read_chunks(stage_file))
+    )
 
 
 @click.command(cls=Command)
@@ -179,26 +234,24 @@ def phenoweight(
 @click.option("--vcf", type=options.NEW_FILE, help="Where to write ranked.vcf.gz; its index goes beside it.")
 @click.option("--summary", type=options.NEW_FILE, help="Where to write summary.json.")
 @options.filters
+@options.chain
 @options.common
-def rank(
-    stage_file: Path, calls: Path | None, output: Path | None, reference: Path | None, **given: Any
-) -> None:
+def rank(stage_file: Path, calls: Path | None, output: Path | None, **given: Any) -> None:
     """Stage 5: filter and rank the output of `phenoweight`."""
-    from svrank.rank import Filters, rank
     from svrank.reference import Reference
-    from svrank.report import FILE_NAMES, Outputs, write_outputs
-    from svrank.report.terminal import print_top
+    from svrank.report import FILE_NAMES, Outputs
     from svrank.stage import joined, read_chunks
+    from svrank.variants.formats import as_file
 
-    in_folder = asdict(Outputs.in_folder(output) if output else Outputs())
+    table = joined(read_chunks(stage_file))
+    in_folder = asdict(_outputs_in(output, table) if output else Outputs())
     outputs = Outputs(**{name: given[name] or in_folder[name] for name in FILE_NAMES})
     if not outputs.paths:
         raise UsageError("give -o, or at least one of --variants, --genes, --vcf and --summary")
+    if outputs.vcf and table.stamp.calls["digest"] is None:
+        raise UsageError(f"--vcf needs calls that came as a VCF, and {table.stamp.calls['name']} did not")
     if outputs.vcf and not calls:
         raise UsageError("the ranked VCF is made from the original calls; give them with --calls")
     protect_inputs(*outputs.paths)
-    ranking = rank(
-        joined(read_chunks(stage_file)), Reference(reference), Filters(**_picked(given, *asdict(Filters())))
-    )
-    write_outputs(ranking, outputs, calls)
-    print_top(ranking)
+    with as_file(str(calls)) if calls else nullcontext() as path:
+        _rank_and_write(table, Reference(given["reference"]), outputs, path, given)

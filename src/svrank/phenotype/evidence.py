@@ -36,7 +36,9 @@ class GeneEvidence:
     description: dict[str, Any]
 
 
-def evidence_from_terms(terms: Sequence[str], ontology: Ontology, genes: Genes) -> GeneEvidence:
+def evidence_from_terms(
+    terms: Sequence[str], ontology: Ontology, genes: Genes, excluded: Sequence[str] = ()
+) -> GeneEvidence:
     resolved = resolve_terms(terms, ontology)
     by_entrez = ontology.information_matched(sorted(resolved["terms"]))
     scores = genes.table.select("entrez").join(by_entrez, on="entrez", how="left", maintain_order="left")[
@@ -44,7 +46,7 @@ def evidence_from_terms(terms: Sequence[str], ontology: Ontology, genes: Genes) 
     ]
     information = scores.fill_null(0).to_numpy()
     likelihood = np.exp(INFORMATION_WEIGHT * (information - information.max()))
-    description = {"source": f"HPO {ontology.version}", **resolved}
+    description = {"source": f"HPO {ontology.version}", **resolved, "excluded": list(excluded)}
     return GeneEvidence(_percentiles(scores), likelihood, description)
 
 

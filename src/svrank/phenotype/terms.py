@@ -1,19 +1,23 @@
 """A patient's HPO terms, as typed or saved, checked against the ontology."""
 
 import logging
-import os.path
+import os
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from svrank.errors import DataError, UsageError, excerpt
 from svrank.files import read_lines
 from svrank.phenotype.ontology import Ontology
+from svrank.phenotype.phenopacket import read_phenopacket
 
 log = logging.getLogger(__name__)
 
 MOST_TERMS = 1000
+_MOST_LINES = 1_000_000
 _TERM = re.compile(r"(?<![A-Za-z0-9])HPO? ?[:_] ?(\d{7})(?!\d)", re.IGNORECASE | re.ASCII)
 _MISTYPED_TERM = re.compile(r"\bHPO?[ :_-]*[0-9]\w*|\bHP[:_]\w*", re.IGNORECASE)
 _EXCLUSION = re.compile(
@@ -22,42 +26,57 @@ _EXCLUSION = re.compile(
 _DENIALS = {"no", "not", "absent", "false", "negative"}  # as a whole cell; "Absent speech" is a term's name
 
 
-def read_terms(arguments: Iterable[str]) -> list[str]:
-    """The terms in each argument, which is either a list of terms or the path of a file that holds one."""
+@dataclass(frozen=True)
+class Phenotype:
+    terms: list[str]
+    excluded: list[str]
+    sex: str | None
+
+
+def read_phenotype(arguments: Iterable[str]) -> Phenotype:
+    """Each argument is a list of terms, or the path of a phenopacket or of a text file of terms."""
     terms: list[str] = []
+    excluded: list[str] = []
+    sex = None
     for argument in arguments:
-        if os.path.exists(argument):  # noqa: PTH110  (Path.exists raises on a list too long for a file name)
-            terms += _terms_in_file(Path(argument))
-        elif argument.strip():
-            rest = _TERM.sub(" ", argument).replace(",", " ").replace(";", " ").split()
-            if rest:
-                raise UsageError(
-                    f"--hpo: {excerpt(rest[0])} is neither a term such as HP:0001166 nor an existing file"
-                )
-            terms += _terms_in(argument)
+        if os.access(argument, os.F_OK):
+            lines = list(islice(read_lines(Path(argument)), _MOST_LINES + 1))
+            if len(lines) > _MOST_LINES:
+                raise DataError(argument, f"over {_MOST_LINES:,} lines; give one patient's phenotype")
+            if lines and lines[0][1].lstrip().startswith("{"):
+                observed, denied, stated_sex = read_phenopacket(Path(argument), dict(lines))
+                terms, excluded, sex = terms + observed, excluded + denied, sex or stated_sex
+            else:
+                terms += _terms_in_file(Path(argument), lines)
+        elif rest := _TERM.sub(" ", argument).replace(",", " ").replace(";", " ").split():
+            raise UsageError(
+                f"--hpo: {excerpt(rest[0])} is neither a term such as HP:0001166 nor an existing file"
+            )
+        else:
+            terms += terms_in(argument)
     if len(set(terms)) > MOST_TERMS:
         raise UsageError(f"--hpo: over {MOST_TERMS} terms; give one patient's only")
-    return list(dict.fromkeys(terms))
+    return Phenotype(list(dict.fromkeys(terms)), list(dict.fromkeys(excluded)), sex)
 
 
-def _terms_in(text: str) -> list[str]:
+def terms_in(text: str) -> list[str]:
     return [f"HP:{digits}" for digits in _TERM.findall(text)]
 
 
-def _terms_in_file(path: Path) -> list[str]:
+def _terms_in_file(path: Path, lines: list[tuple[int, str]]) -> list[str]:
     terms: list[str] = []
     wordy = False
-    for number, line in read_lines(path):
+    for number, line in lines:
         text = re.sub(r"(^|\s)#.*", "", line).strip()
-        # Read as a plain list, a phenopacket's or a table's excluded terms would count as present.
+        # Read as a plain list, a table's excluded terms would count as present.
         cells = {cell.strip(" \"'").lower() for cell in re.split(r"[\t,;:|()]", _TERM.sub("\t", text))}
-        if text.startswith("{") or _EXCLUSION.search(text) or (_TERM.search(text) and cells & _DENIALS):
+        if _EXCLUSION.search(text) or (_TERM.search(text) and cells & _DENIALS):
             raise DataError(path, "not a plain list of terms; give only those that the patient shows", number)
         if mistyped := _MISTYPED_TERM.search(_TERM.sub(" ", text)):
             raise DataError(path, f"{excerpt(mistyped[0])} is not HP: followed by seven digits", number)
         if terms and text.strip(',;\t" ') and not _TERM.search(text):
             log.warning("%s line %d: no HPO term in %s", path, number, excerpt(text))
-        terms += _terms_in(text)
+        terms += terms_in(text)
         wordy |= bool(text)
     if wordy and not terms:
         raise DataError(path, "holds no HPO term such as HP:0001166")

@@ -9,17 +9,20 @@ import polars as pl
 from svrank import __version__
 from svrank.defaults import MAX_AF
 from svrank.genome import axis_intervals
-from svrank.rank.frequency import population_frequencies, recessive_losses
+from svrank.rank.family import with_inheritance
+from svrank.rank.frequency import population_frequencies
+from svrank.rank.population import FrequencyFiles, read_sites
+from svrank.rank.recessive import damaging_hits, recessive_losses
 from svrank.reference import Reference
 from svrank.stage import Table, unnested
 
 STATUS = pl.Enum(["ranked", "filtered", "skipped"])
-SMALL_VARIANT = "small variant or no variant"
 SIGNIFICANT_DIGITS = 6
 _VARIANT_COLUMNS = (
     *("rank", "event", "id", "chrom", "start", "end", "chrom2", "pos2", "svtype", "length", "band"),
     *("genotype", "zygosity", "status", "reason", "top_gene", "relation"),
-    *("p_sv", "p_sv_phen", "score", "population_af", "inheritance", "records"),
+    *("p_sv", "p_sv_phen", "score", "population_af", "inheritance"),
+    *("inherited_from", "family_weight", "cipos", "ciend", "records"),
 )
 _GENE_COLUMNS = ("event", "id", "gene", "relation", "p_gene", "phenotype_match", "p_gene_phen", "gene_score")
 
@@ -38,15 +41,30 @@ class Ranking:
     summary: dict[str, Any]
 
 
-def rank(weighted: Table, reference: Reference, filters: Filters | None = None) -> Ranking:
-    filters = filters or Filters()
+def rank(
+    weighted: Table,
+    reference: Reference,
+    filters: Filters | None = None,
+    frequencies: FrequencyFiles | None = None,
+) -> Ranking:
     weighted.require("phenoweight", reference.id)
-    events = weighted.events.with_columns(
-        pl.col("p_sv", "p_sv_phen", "score").round_sig_figs(SIGNIFICANT_DIGITS),
-        population_af=pl.Series(population_frequencies(weighted.events, reference), nan_to_null=True),
-        recessive_loss=recessive_losses(weighted.events, reference),
-        band=_bands(weighted.events, reference),
-        inheritance=pl.lit(None, pl.String),
+    filters, frequencies = filters or Filters(), frequencies or FrequencyFiles()
+    events, settings = weighted.events, weighted.stamp.settings
+    relatives = settings["family"]["members"] if settings["family"] else [settings["sample"]]
+    sites = [
+        read_sites(path, frequencies, settings["genome"], relatives, reference.genome)
+        for path in frequencies.paths
+    ]
+    hits = damaging_hits(events, reference)
+    events = with_inheritance(events, hits, settings["family"]).with_columns(
+        pl.col("p_sv", "p_sv_phen").round_sig_figs(SIGNIFICANT_DIGITS),
+        *(pl.format("{},{}", f"{name}_low", f"{name}_high").alias(name) for name in ("cipos", "ciend")),
+        score=(pl.col("score") * pl.col("family_weight").fill_null(1)).round_sig_figs(SIGNIFICANT_DIGITS),
+        population_af=pl.Series(
+            population_frequencies(events, reference, sites), nan_to_null=True
+        ).round_sig_figs(SIGNIFICANT_DIGITS),
+        recessive_loss=recessive_losses(hits, events.height, reference),
+        band=_bands(events, reference),
     )
     ordered = (
         _with_status(events, filters)
@@ -56,7 +74,13 @@ def rank(weighted: Table, reference: Reference, filters: Filters | None = None) 
     genes = unnested(ordered, "genes")
     genes = genes.hstack(ordered.select("event", "id")[genes["row"]]).select(_GENE_COLUMNS)
     genes = genes.with_columns(pl.col(pl.Float64).round_sig_figs(SIGNIFICANT_DIGITS))
-    return Ranking(ordered.select(_VARIANT_COLUMNS), genes, _summary(weighted, ordered, filters))
+    return Ranking(
+        ordered.select(_VARIANT_COLUMNS),
+        genes,
+        _summary(
+            weighted, ordered, asdict(filters) | {"frequencies": [path.name for path in frequencies.paths]}
+        ),
+    )
 
 
 def _with_status(events: pl.DataFrame, filters: Filters) -> pl.DataFrame:
@@ -100,7 +124,7 @@ def events_of_records(variants: pl.DataFrame) -> pl.DataFrame:
     return variants.explode("records").unique("records", keep="first", maintain_order=True)
 
 
-def _summary(weighted: Table, ordered: pl.DataFrame, filters: Filters) -> dict[str, Any]:
+def _summary(weighted: Table, ordered: pl.DataFrame, settings: dict[str, Any]) -> dict[str, Any]:
     def by_status(table: pl.DataFrame) -> dict[str, int]:
         return dict.fromkeys(STATUS.categories, 0) | dict(table["status"].value_counts().iter_rows())
 
@@ -110,13 +134,12 @@ def _summary(weighted: Table, ordered: pl.DataFrame, filters: Filters) -> dict[s
         by_status(records),
         dict(records["cause"].drop_nulls().value_counts().sort("cause").iter_rows()),
     )
-    if small := stamp.calls["records"] - records.height:
-        counts["skipped"] += small
-        reasons[SMALL_VARIANT] = small
+    counts["skipped"] += sum(stamp.calls["without_event"].values())
+    reasons |= stamp.calls["without_event"]
     return {
         "versions": {"svrank": __version__, "reference": stamp.reference, "model": stamp.model},
         "input": {"name": stamp.calls["name"], "digest": stamp.calls["digest"]},
-        "settings": stamp.settings | asdict(filters),
+        "settings": stamp.settings | settings,
         "phenotype": stamp.phenotype,
         "records_in": stamp.calls["records"],
         "records": counts,

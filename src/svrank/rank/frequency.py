@@ -1,93 +1,94 @@
-"""Population frequencies, and the common losses that may still be a diagnosis."""
+"""Matching events to population sites."""
+
+from collections.abc import Sequence
 
 import numpy as np
 import polars as pl
 
-from svrank.genome import axis_intervals
-from svrank.intervals import Bools, Floats, Ints, reciprocal_pairs
+from svrank.genome import axis_intervals, on_axis
+from svrank.intervals import Bools, Floats, Ints, expand, reciprocal_pairs
 from svrank.reference import Reference
 from svrank.stage import unnested
 
 MATCH_OVERLAP = 0.7
+MATCH_DISTANCE = 100  # between insertions, or between the ends of junctions
+_LENGTH_RATIO = 0.5  # between insertions whose lengths are known
+_LOWEST_OVERLAP = 0.35  # as called, however wide the confidence intervals
+_WIDEST_SLACK = 1000
+_SLACK = ("cipos_low", "cipos_high", "ciend_low", "ciend_high")
 
 
-def population_frequencies(events: pl.DataFrame, reference: Reference) -> Floats:
-    """Each event's highest frequency among the sites of its type that it matches; NaN if there is none."""
-    frequencies = np.full(events.height, np.nan)
-    parts = unnested(events, "parts").filter(pl.col("row").is_unique())
-    population = reference.table("population")
-    for (svtype,), sites in population.group_by("svtype"):
-        calls = parts.filter(kind=svtype)
-        (starts, ends), (site_starts, site_ends) = axis_intervals(calls), axis_intervals(sites)
-        call, site = reciprocal_pairs(starts, ends, site_starts, site_ends, MATCH_OVERLAP)
-        alike = ~_hits_more_disease_exons(
-            starts[call], ends[call], site_starts[site], site_ends[site], reference
-        )
-        # Through text, so that 0.01 in 32 bits is still 0.01 in 64.
-        found = sites["af"].gather(site[alike]).cast(pl.String).cast(pl.Float64).to_numpy()
-        np.fmax.at(frequencies, calls["row"].to_numpy()[call[alike]], found)
-    return frequencies
+def population_frequencies(
+    events: pl.DataFrame, reference: Reference, extra: Sequence[pl.DataFrame] = ()
+) -> Floats:
+    """Each event's frequency, or NaN: its rarest part's highest among the sites that match that part."""
+    parts = unnested(events, "parts").with_row_index("part")
+    mates = (pl.col("part").min().over("row") + pl.col("mate")).cast(pl.UInt32)
+    parts = parts.hstack(events.select(pl.col(_SLACK).fill_null(0), "length")[parts["row"]]).with_columns(
+        mate_chrom=pl.col("chrom").gather(mates), mate_start=pl.col("start").gather(mates)
+    )
+    # Through text, so that 0.01 in 32 bits is still 0.01 in 64.
+    embedded = reference.table("population").with_columns(pl.col("af").cast(pl.String).cast(pl.Float64))
+    of_parts = np.full(parts.height, np.nan)
+    for population in (embedded, *extra):
+        for (svtype,), sites in population.group_by("svtype"):
+            calls = parts.filter(kind=svtype)
+            call, site = (_near_points if svtype in ("INS", "BND") else _overlapping)(calls, sites, reference)
+            np.fmax.at(of_parts, calls["part"].to_numpy()[call], sites["af"].to_numpy()[site])
+    frequencies = np.where(events["parts"].list.len().to_numpy() > 0, np.inf, np.nan)
+    with np.errstate(invalid="ignore"):
+        np.minimum.at(frequencies, parts["row"].to_numpy(), of_parts)
+    highest: Floats = np.fmax(frequencies, events["stated_af"].fill_null(np.nan).to_numpy())
+    return highest
+
+
+def _overlapping(calls: pl.DataFrame, sites: pl.DataFrame, reference: Reference) -> tuple[Ints, Ints]:
+    """Reciprocal overlap, after the call's ends move towards the site's within their confidence intervals."""
+    (starts, ends), (site_starts, site_ends) = axis_intervals(calls), axis_intervals(sites)
+    call, site = reciprocal_pairs(starts, ends, site_starts, site_ends, _LOWEST_OVERLAP)
+    starts, ends, site_starts, site_ends = starts[call], ends[call], site_starts[site], site_ends[site]
+    start_low, start_high, end_low, end_high = (calls[name].to_numpy()[call] for name in _SLACK)
+    first = np.clip(site_starts, starts + start_low, starts + start_high)
+    last = np.clip(site_ends, ends + end_low, ends + end_high)
+    shared = np.minimum(last, site_ends) - np.maximum(first, site_starts)
+    close = np.flatnonzero(shared / np.maximum(last - first, site_ends - site_starts) >= MATCH_OVERLAP)
+    common_part = np.maximum(starts, site_starts)[close], np.minimum(ends, site_ends)[close]
+    alike = close[~_hits_more_disease_exons((starts[close], ends[close]), common_part, reference)]
+    return call[alike], site[alike]
+
+
+def _near_points(calls: pl.DataFrame, sites: pl.DataFrame, reference: Reference) -> tuple[Ints, Ints]:
+    cuts, site_cuts = axis_intervals(calls)[0], axis_intervals(sites)[0]
+    widest = (
+        calls.select(pl.max_horizontal(pl.col(_SLACK).abs()).clip(0, _WIDEST_SLACK)).to_series().to_numpy()
+    )
+    reach, order = MATCH_DISTANCE + widest, np.argsort(site_cuts)
+    call, found = expand(
+        np.searchsorted(site_cuts[order], cuts - reach),
+        np.searchsorted(site_cuts[order], cuts + reach, "right"),
+    )
+    site = order[found]
+    details = on_axis("mate_start", "mate_chrom"), pl.col("length")
+    ours, theirs = calls.select(details)[call], sites.select(details)[site]
+    same_mate = ((ours["mate_start"] - theirs["mate_start"]).abs() <= pl.Series(reach[call])).fill_null(
+        ours["mate_start"].is_null() & theirs["mate_start"].is_null()
+    )
+    same_length = (
+        (ours["length"] / theirs["length"]).is_between(_LENGTH_RATIO, 1 / _LENGTH_RATIO).fill_null(True)
+    )
+    ours_at, theirs_at = (cuts[call] - 1, cuts[call] + 1), (site_cuts[site] - 1, site_cuts[site] + 1)
+    alike = (same_mate & same_length).to_numpy() & ~_hits_more_disease_exons(ours_at, theirs_at, reference)
+    return call[alike], site[alike]
 
 
 def _hits_more_disease_exons(
-    starts: Ints, ends: Ints, site_starts: Ints, site_ends: Ints, reference: Reference
+    calls: tuple[Ints, Ints], sites: tuple[Ints, Ints], reference: Reference
 ) -> Bools:
     """A rare call that reaches a disease gene's exon is not the common site that stops short of it."""
-    pair, gene = reference.genes.index.overlapping(starts, ends)
+    pair, gene = reference.genes.index.overlapping(*calls)
     scores, exons = reference.gene_scores, reference.genes.exons["any_coding"]
     causes_disease = (scores["monoallelic"] + scores["biallelic"] + scores["clingen_loss"]).to_numpy()[
         gene
     ] > 0
-    hit = exons.count(gene, starts[pair], ends[pair])
-    shared = exons.count(gene, np.maximum(starts, site_starts)[pair], np.minimum(ends, site_ends)[pair])
-    return np.bincount(pair[causes_disease & (hit > shared)], minlength=len(starts)) > 0
-
-
-def recessive_losses(events: pl.DataFrame, reference: Reference) -> pl.Series:
-    """For each deletion that may leave a recessive disease gene no working copy, how and which gene."""
-    hits = _damaging_hits(events, reference)
-    scores = reference.gene_scores.select("biallelic", "sex_linked").cast(pl.Boolean)[hits["gene_row"]]
-    zygosity = pl.col("zygosity")
-    how = (
-        pl.when(zygosity.is_in(["homozygous", "hemizygous"]))
-        .then(zygosity)
-        .when(zygosity == "unknown")
-        .then(pl.lit("possibly biallelic"))
-        .when(pl.struct("svtype", "start", "end", "genotype").n_unique().over("gene_row") > 1)
-        .then(pl.lit("possibly compound"))
-    )
-    losses = (
-        hits.hstack(scores)
-        .with_columns(how=how, gene=reference.genes.symbols.gather(hits["gene_row"]))
-        .filter(pl.col("biallelic") | pl.col("sex_linked"), pl.col("how").is_not_null(), svtype="DEL")
-        .group_by("row")
-        .agg(loss=pl.col("how").first() + " loss of " + pl.col("gene").unique().sort().str.join(" and "))
-    )
-    rows = pl.DataFrame({"row": np.arange(events.height, dtype=np.uint32)})
-    return rows.join(losses, on="row", how="left", maintain_order="left")["loss"]
-
-
-def _damaging_hits(events: pl.DataFrame, reference: Reference) -> pl.DataFrame:
-    """The (row, gene_row) pairs in which a carried event damages a gene; a whole gene's gain is no damage."""
-    genes = reference.genes
-    carried = (
-        events.select("genes", "svtype", "genotype", "zygosity", "parts")
-        .with_row_index("row")
-        .filter(pl.col("zygosity") != "absent")
-    )
-    direct = pl.element().struct.field("relation").is_in(["fusion", "truncated", "exonic"])
-    hits = (
-        carried.with_columns(pl.col("genes").list.filter(direct), part=pl.col("parts").list.first())
-        .explode("genes", empty_as_null=False)
-        .select(
-            "row",
-            "svtype",
-            "genotype",
-            "zygosity",
-            pl.col("genes").struct.field("gene_row"),
-            pl.col("part").struct.field("chrom", "start", "end"),
-        )
-    )
-    (starts, ends), gene = axis_intervals(hits), hits["gene_row"].to_numpy()
-    spans_gene = (starts <= genes.transcript_starts[gene]) & (ends >= genes.transcript_ends[gene])
-    return hits.filter(~((pl.col("svtype") == "DUP") & pl.Series(spans_gene)))
+    by_call, by_site = (exons.count(gene, starts[pair], ends[pair]) for starts, ends in (calls, sites))
+    return np.bincount(pair[causes_disease & (by_call > by_site)], minlength=len(calls[0])) > 0

@@ -40,9 +40,13 @@ def print_table(headings: list[str], rows: list[list[str]], right_aligned: tuple
 def print_top(ranking: Ranking) -> None:
     top = ranking.variants.filter(status="ranked").head(SHOWN)
     if top.height:
-        headings = ["#", "gene", "relation", "SV", "position", "size", "GT", "p_sv", "score", "AF"]
+        headings = ["#", "gene", "relation", "SV", "position", "size", "GT", "p_sv", "score", "AF"] + [
+            "inheritance"
+        ] * bool(ranking.summary["settings"]["family"])
         print_table(
-            headings, [_cells(row) for row in top.iter_rows(named=True)], ("#", "size", "p_sv", "score", "AF")
+            headings,
+            [_cells(row)[: len(headings)] for row in top.iter_rows(named=True)],
+            ("#", "size", "p_sv", "score", "AF"),
         )
     counts = ranking.summary["records"]
     log.info(
@@ -77,6 +81,7 @@ def _cells(row: dict[str, Any]) -> list[str]:
         f"{row['p_sv']:.2f}",
         f"{row['score']:.2g}",
         frequency,
+        row["inheritance"] or "",
     ]
 
 

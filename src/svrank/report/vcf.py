@@ -1,6 +1,6 @@
 """The input VCF again, sorted and indexed, with each record's result in its INFO."""
 
-import mmap
+import os
 import re
 import tempfile
 from array import array
@@ -13,7 +13,8 @@ import pysam
 
 from svrank import __version__
 from svrank.errors import DataError
-from svrank.rank import SMALL_VARIANT, Ranking, events_of_records
+from svrank.rank import Ranking, events_of_records
+from svrank.variants.reading import MALFORMED
 from svrank.variants.vcf import CHROM, FILTER, FORMAT, INFO, POS, Vcf
 
 _FIELDS = {  # column: key, type, description
@@ -24,22 +25,27 @@ _FIELDS = {  # column: key, type, description
     "p_sv": ("SVRANK_P_SV", "Float", "Pathogenicity of the event"),
     "p_sv_phen": ("SVRANK_P_SV_PHEN", "Float", "Pathogenicity weighted by the best phenotype match"),
     "population_af": ("SVRANK_AF", "Float", "Frequency of the matching population SV"),
+    "inheritance": ("SVRANK_INHERITANCE", "String", "How the patient came by the event"),
     "event": ("SVRANK_EVENT", "String", "The event's name in variants.tsv"),
     "reason": ("SVRANK_REASON", "String", "Why the event is filtered or skipped, or ranked all the same"),
 }
 _UNSAFE_IN_INFO = r"[^\w.\-]+"
-_NO_EVENT = f"SVRANK_STATUS=skipped;SVRANK_REASON={re.sub(_UNSAFE_IN_INFO, '_', SMALL_VARIANT)}"
+_NO_EVENT = "SVRANK_STATUS=skipped;SVRANK_REASON=no_SV"
 
 
 def write_ranked_vcf(ranking: Ranking, calls: Path, path: Path, index: Path) -> None:
     vcf = Vcf(calls)
     results = _info_by_record(ranking.variants)
+    unreadable = ranking.variants.filter(pl.col("reason").str.starts_with(MALFORMED))
+    malformed = set(unreadable["records"].list.first())  # other tools could not read them either
     used: dict[str, dict[str, None]] = {kind: {} for kind in ("contig", "FILTER", "INFO", "FORMAT")}
     contig_numbers = {name: number for number, name in enumerate(vcf.declared("contig"))}
     places, offsets = array("q"), array("q", [0])
     # Records wait on disk, so that sorting needs memory for their positions only.
     with tempfile.TemporaryFile(dir=path.parent) as spill:
         for record in vcf:
+            if record.fault or record.number in malformed:
+                continue
             fields = record.fields
             entries = [
                 entry
@@ -54,13 +60,11 @@ def write_ranked_vcf(ranking: Ranking, calls: Path, path: Path, index: Path) -> 
             offsets.append(offsets[-1] + spill.write("\t".join(fields).encode() + b"\n"))
         if vcf.digest != ranking.summary["input"]["digest"]:
             raise DataError(calls, f"not the calls that were scored ({ranking.summary['input']['name']})")
-        spill.write(b"\n")  # an empty file cannot be mapped
         spill.flush()
-        with mmap.mmap(spill.fileno(), 0, access=mmap.ACCESS_READ) as lines:
-            order = np.argsort(places, kind="stable")
-            _write_bgzf(
-                path, _header(vcf, used), (lines[offsets[number] : offsets[number + 1]] for number in order)
-            )
+        spans = ((offsets[number], offsets[number + 1]) for number in np.argsort(places, kind="stable"))
+        _write_bgzf(
+            path, _header(vcf, used), (os.pread(spill.fileno(), end - start, start) for start, end in spans)
+        )
     verbosity = pysam.set_verbosity(0)
     try:
         pysam.tabix_index(str(path), preset="vcf", index=str(index))
@@ -74,7 +78,7 @@ def write_ranked_vcf(ranking: Ranking, calls: Path, path: Path, index: Path) -> 
 
 def _info_by_record(variants: pl.DataFrame) -> dict[int, str]:
     records = events_of_records(variants).with_columns(
-        pl.col("reason").str.replace_all(_UNSAFE_IN_INFO, "_").str.strip_chars("_")
+        pl.col("reason", "inheritance").str.replace_all(_UNSAFE_IN_INFO, "_").str.strip_chars("_")
     )
     entries = [f"{key}=" + pl.col(column).cast(pl.String) for column, (key, _, _) in _FIELDS.items()]
     return dict(

@@ -1,7 +1,7 @@
 """Tables of SVs labelled pathogenic or benign."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import polars as pl
@@ -11,7 +11,8 @@ from svrank.errors import DataError, excerpt
 from svrank.genome import CHROMOSOME, Genome
 from svrank.reference import Reference
 from svrank.stage import Stamp, Table, nested
-from svrank.tables import Row, read_table
+from svrank.tables import Row, header_names, read_table
+from svrank.variants.call import TYPE_WORDS
 from svrank.variants.events import PART
 
 log = logging.getLogger(__name__)
@@ -23,12 +24,7 @@ _COLUMNS = {
     "svtype": ("svtype", "sv_type", "type"),
     "label": ("label",),
 }
-_TYPES = {
-    **dict.fromkeys(("del", "deletion", "loss"), "DEL"),
-    **dict.fromkeys(("dup", "duplication", "gain"), "DUP"),
-    **dict.fromkeys(("ins", "insertion"), "INS"),
-    **dict.fromkeys(("inv", "inversion"), "INV"),
-}
+_TYPES = {word: svtype for word, svtype in TYPE_WORDS.items() if svtype in ("DEL", "DUP", "INS", "INV")}
 _LABELS = {
     **dict.fromkeys(("1", "1.0", "true", "pathogenic", "likely pathogenic"), 1),
     **dict.fromkeys(("0", "0.0", "false", "benign", "likely benign"), 0),
@@ -42,9 +38,7 @@ def read_labels(
     path: Path, genome: Genome, *, zero_based: bool = False, compare: Sequence[str] = ()
 ) -> pl.DataFrame:
     """The SVs as 0-based, half-open intervals, with their `set` and the score columns to `compare`."""
-    wanted = _COLUMNS | {
-        f"score {name}": (name.lower().replace("-", "_").replace(" ", "_"),) for name in compare
-    }
+    wanted = _COLUMNS | {f"score {name}": (header_names(name, "\t")[0],) for name in compare}
     rows, elsewhere = [], []
     for row in read_table(path, wanted, {"set": ("set",)}):
         if (chrom := genome.chromosome(row.text("chrom"))) is None:
@@ -71,7 +65,7 @@ def read_labels(
     return pl.DataFrame(rows, schema, orient="row")
 
 
-def _word(row: Row, column: str, meanings: dict[str, str] | dict[str, int]) -> str | int:
+def _word(row: Row, column: str, meanings: Mapping[str, str | int]) -> str | int:
     if (meaning := meanings.get(row.text(column).lower().replace("_", " "))) is None:
         raise row.error(f"{column} {excerpt(row.text(column))} is not one of {', '.join(meanings)}")
     return meaning

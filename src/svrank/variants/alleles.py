@@ -3,29 +3,33 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
 from svrank.errors import excerpt
-from svrank.variants.call import LARGEST_POSITION, Call, SvType
+from svrank.variants.call import LARGEST_POSITION, Call, Malformed, SvType, spanning, type_named
+
+# Beyond this, one junction is too little evidence that everything between its ends is lost or gained.
+LONGEST_DOSAGE_JUNCTION = 1_000_000
+LENGTHS_DISAGREE = "END and SVLEN disagree"
 
 _BASES = re.compile(r"[ACGTNRYSWKMBDHV]+", re.IGNORECASE)
-_BRACKETS = re.compile(r"([A-Za-z.]*)([\[\]])(.+):(\d{1,10})\2([A-Za-z.]*)", re.ASCII)
+_BRACKETS = re.compile(r"([A-Za-z.]*)([\[\]])(.+):(\d{1,9})\2([A-Za-z.]*)", re.ASCII)
 _SINGLE_BREAKEND = re.compile(r"\.[A-Za-z]+|[A-Za-z]+\.")
 _WHOLE_NUMBER = re.compile(r"[-+]?\d{1,10}(\.0*)?", re.ASCII)
+_COMPLEX_PART = re.compile(r"(DEL|DUP|INV|INS)_(.+):(\d{1,9})-(\d{1,9})", re.ASCII)
+_COPY_NUMBER = re.compile(r"<(M?CNV|CN=?(\d{1,4}))>", re.ASCII | re.IGNORECASE)
+_REPEAT = re.compile(r"<(STR\d*|VNTR|TR|CNV:TR.*)>", re.IGNORECASE)
 _COMPLEMENT = str.maketrans("ACGT", "TGCA")
-_NO_VARIANT = {"", ".", "*", "<*>", "<NON_REF>", "<REF>"}
-_TYPES: dict[str, SvType] = {
-    **dict.fromkeys(("INS", "ALU", "LINE1", "L1", "SVA", "HERVK", "MEI"), "INS"),
-    **dict.fromkeys(("BND", "TRA", "CTX", "SGL"), "BND"),
-    "DEL": "DEL",
-    "DUP": "DUP",
-    "INV": "INV",
-}
-_COPY_NUMBER_WORDS = ("CNV", "MCNV")
+_NO_VARIANT = {"", ".", "*", "<*>", "<NON_REF>", "<REF>", "<CN1>"}
+_KEEPS_LEFT = {"+": True, "3": True, "-": False, "5": False}
 
 
-class MalformedAllele(ValueError):
-    """The record breaks the format, so the SV it describes cannot be known."""
+@dataclass(frozen=True, slots=True)
+class Dialect:
+    """What the file as a whole says of how to read its alleles."""
+
+    min_size: int
+    version: tuple[int, ...] = (4, 2)
+    longest_dosage: int = LONGEST_DOSAGE_JUNCTION
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,122 +40,195 @@ class Allele:
     alt: str
     index: int  # among the record's ALT alleles, from 0
     info: Mapping[str, str]
+    dialect: Dialect
 
-    def integer(self, key: str) -> int | None:
+    def value(self, key: str) -> str | None:
+        """An INFO value: this allele's, if each has its own."""
         values = self.info.get(key, ".").split(",")
         value = values[self.index if self.index < len(values) else 0]
-        if value in (".", "", "NA"):
+        return None if value in (".", "", "NA") else value
+
+    def integer(self, key: str) -> int | None:
+        if (value := self.value(key)) is None:
             return None
         if not _WHOLE_NUMBER.fullmatch(value):
-            raise MalformedAllele(f"{key} {excerpt(value)} is not a whole number")
+            raise Malformed(f"{key} {excerpt(value)} is not a whole number")
         if abs(float(value)) > LARGEST_POSITION:
-            raise MalformedAllele(f"{key} {value} is more than any chromosome's length")
+            raise Malformed(f"{key} {value} is more than any chromosome's length")
         return int(float(value))
 
     @property
-    def is_copy_number(self) -> bool:
-        """Whether only the sample's copy number tells loss from gain."""
-        return self.alt.upper().strip("<>") in _COPY_NUMBER_WORDS and not self._stated_type()
+    def total_copies(self) -> int | None:
+        """gnomAD's <CN=n>, which counts both haplotypes."""
+        match = _COPY_NUMBER.fullmatch(self.alt)
+        return int(match[2]) if match and "=" in self.alt else None
 
+    @property
     def _stated_type(self) -> SvType | None:
-        return _type_named(self.info.get("SVTYPE", ""))
+        return type_named(self.info.get("SVTYPE", ""))
 
-    def call(self, min_size: int, svlen_wins: bool) -> Call | None:
-        """The SV that this allele describes; None for a small variant or no variant."""
+    def call(self) -> Call | None:
+        """None for a small variant or none. A CNV whose direction rests on its copy number has no type."""
         if self.alt in _NO_VARIANT:
             return None
         if _BASES.fullmatch(self.alt):
-            return self._from_sequence(min_size, svlen_wins)
-        if self.alt.startswith("<") and self.alt.endswith(">"):
-            return self._from_symbol(self.alt[1:-1].upper(), svlen_wins)
-        if match := _BRACKETS.fullmatch(self.alt):
-            before, bracket, chrom2, pos2, after = match.groups()
-            if bool(before) != bool(after):
-                return Call(
-                    self.chrom,
-                    self.pos,
-                    self.pos,
-                    "BND",
-                    None,
-                    chrom2,
-                    int(pos2),
-                    bool(before),
-                    bracket == "]",
-                )
+            call = self._from_sequence()
+        elif self.alt.startswith("<") and self.alt.endswith(">"):
+            call = self._from_symbol(self.alt.upper())
+        else:
+            call = self._from_breakend()
+        if call and "CIPOS" in self.info:
+            call.cipos, call.ciend = self._interval("CIPOS"), self._interval("CIEND")
+        return call
+
+    def _interval(self, key: str) -> tuple[int, int] | None:
+        """Anything but offsets around zero, such as CNVkit's (0,9000), is ignored."""
+        values = self.info.get(key, "").split(",")
+        pair = values[2 * self.index : 2 * self.index + 2] or values[:2]
+        if len(pair) == 2 and all(re.fullmatch(r"[-+]?\d{1,8}", value, re.ASCII) for value in pair):
+            low, high = map(int, pair)
+            return (low, high) if low <= 0 <= high else None
+        return None
+
+    def _from_breakend(self) -> Call:
         if _SINGLE_BREAKEND.fullmatch(self.alt):
             return Call(self.chrom, self.pos, self.pos, "BND", keeps_left=self.alt.endswith("."))
-        raise MalformedAllele(f"ALT {excerpt(self.alt)} is not a sequence, a <symbol> or a breakend")
+        match = _BRACKETS.fullmatch(self.alt)
+        if not match or bool(match[1]) == bool(match[5]):
+            raise Malformed(f"ALT {excerpt(self.alt)} is not a sequence, a <symbol> or a breakend")
+        before, bracket, chrom2, pos2, after = match.groups()
+        inserted = len(before + after) - 1
+        call = Call(
+            self.chrom,
+            self.pos,
+            self.pos,
+            "BND",
+            inserted or None,
+            chrom2,
+            int(pos2),
+            bool(before),
+            bracket == "]",
+        )
+        declared = self._stated_type in ("DEL", "DUP") and self.value("SVCLAIM") != "J"
+        call.longest_dosage = LARGEST_POSITION if declared else self.dialect.longest_dosage
+        return call
 
-    def _from_sequence(self, min_size: int, svlen_wins: bool) -> Call | None:
-        ref, alt = self.ref.upper(), self.alt.upper()
+    def _from_sequence(self) -> Call | None:
+        ref, alt, min_size = self.ref.upper(), self.alt.upper(), self.dialect.min_size
         if max(len(ref), len(alt)) < min_size:
             # Some callers leave placeholder bases, and describe the SV in INFO alone.
-            described = self._stated_type() and self._span(svlen_wins, insertion_length=True)
-            if described and described[1] - described[0] + 1 >= min_size:
-                return self._from_symbol(self.info["SVTYPE"].upper(), svlen_wins)
-            return None
+            if self._stated_type is None:
+                return None
+            size = max(abs(self.integer("SVLEN") or 0), (self.integer("END") or 0) - self.pos)
+            return self._from_symbol(f"<{self._stated_type}>") if size >= min_size else None
         lead = _shared_bases(ref, alt)
         trail = _shared_bases(ref[lead:][::-1], alt[lead:][::-1])
         lost, gained = ref[lead : len(ref) - trail], alt[lead : len(alt) - trail]
         first = self.pos + lead
+        insertion = Call(self.chrom, first - 1, first - 1, "INS", len(gained))
         if max(len(lost), len(gained)) < min_size:
             return None
-        if len(lost) < min_size and self._stated_type() == "DUP":
-            return self._from_symbol("DUP", svlen_wins)
         if len(lost) < min_size:
-            return Call(self.chrom, first - 1, first - 1, "INS", len(gained))
-        span = Call(self.chrom, first, first + len(lost) - 1, "DEL", len(lost))
-        if self._stated_type() == "INV" or gained == lost.translate(_COMPLEMENT)[::-1]:
+            return self._from_symbol("<DUP>") if self._stated_type == "DUP" else insertion
+        span = spanning(self.chrom, first, first + len(lost) - 1, "DEL")
+        if self._stated_type == "INV" or gained == lost.translate(_COMPLEMENT)[::-1]:
             return replace(span, svtype="INV")
         if len(gained) < min_size:
             return span
         if abs(len(lost) - len(gained)) < min_size and _mostly_alike(lost, gained):
             return None  # several small variants written as one allele
-        return replace(
-            span, svtype="CPX", parts=[span, Call(self.chrom, first - 1, first - 1, "INS", len(gained))]
-        )
+        return replace(span, svtype="CPX", parts=[span, insertion])
 
-    def _from_symbol(self, symbol: str, svlen_wins: bool) -> Call:
-        svtype = _type_named(symbol)
-        if symbol in _COPY_NUMBER_WORDS:
-            svtype = self._stated_type()
-        elif copies := re.fullmatch(r"CN(\d{1,4})", symbol):  # copies on one haplotype
-            svtype = {0: _TYPES["DEL"], 1: None}.get(int(copies[1]), "DUP")
+    def _from_symbol(self, symbol: str) -> Call:
+        if _REPEAT.fullmatch(symbol) or symbol in ("<LOH>", "<CNLOH>", "<ROH>", "<AOH>"):
+            what = "a tandem repeat" if _REPEAT.fullmatch(symbol) else "a loss of heterozygosity"
+            end = max(self.pos, self.integer("END") or 0)
+            return Call(self.chrom, self.pos, end, None, skip_reason=f"{what}, not a change of dosage")
+        svtype = self._symbol_type(symbol)
         if svtype == "INS":
             length = self.integer("SVLEN")
             return Call(
                 self.chrom, self.pos, self.pos, "INS", abs(length) if length and length != -1 else None
             )
         if svtype == "BND":
-            chrom2 = self.info.get("CHR2")
-            keys = ("END2", "POS2", "CHR2_POS", "END") if chrom2 else ()
-            pos2 = next((value for key in keys if (value := self.integer(key)) is not None), None)
-            return Call(self.chrom, self.pos, self.pos, "BND", None, None if pos2 is None else chrom2, pos2)
-        if (svtype or self.is_copy_number) and (self.integer("END") or self.pos) < self.pos:
-            raise MalformedAllele(f"END {self.integer('END')} precedes POS {self.pos}")
-        span = self._span(svlen_wins)
-        call = Call(self.chrom, *(span or (self.pos, self.pos)), "CPX" if symbol == "CPX" else svtype)
-        if svtype is None and not self.is_copy_number:
-            call.skip_reason = f"not a type that svrank scores (ALT {excerpt(self.alt)})"
-        elif span is None:
-            call.skip_reason = "neither END nor SVLEN gives it a length"
-        else:
-            call.length = call.end - call.start + 1
+            return self._symbolic_junction()
+        call = self._span(svtype)
+        if svtype == "CPX" and (parts := self._complex_parts()):
+            call.parts, call.note, call.skip_reason = parts, None, None
+        elif svtype == "INV":
+            call.keeps_left = self._sides()[0]  # some callers write each of its two junctions as <INV>
+        elif "CUTPASTE" in self.info and svtype == "DUP":
+            call.as_breakpoints("it may be a move and not a gain, so only its breakpoints are scored")
+        elif (
+            svtype in ("DEL", "DUP")
+            and self.value("SVCLAIM") == "J"
+            and (call.length or 0) > LONGEST_DOSAGE_JUNCTION
+        ):
+            call.as_breakpoints(
+                "a junction without depth support, so only its breakpoints are scored", svtype == "DEL"
+            )
         return call
 
-    def _span(self, svlen_wins: bool, insertion_length: bool = False) -> tuple[int, int] | None:
-        """The affected bases, which follow the padding base at POS."""
+    def _symbol_type(self, symbol: str) -> SvType | None:
+        copies = _COPY_NUMBER.fullmatch(symbol) or symbol.startswith("<CNV:")
+        if not copies:
+            return type_named(symbol) or "CPX"  # hybrids such as DEL/INV, and the unknown
+        if haplotype := re.fullmatch(r"<CN(\d+)>", symbol):
+            return "DUP" if int(haplotype[1]) else "DEL"
+        subtype = type_named(symbol.partition(":")[2]) or self._stated_type
+        return subtype if subtype in ("DEL", "DUP") and self.total_copies is None else None
+
+    def _span(self, svtype: SvType | None) -> Call:
+        """The affected bases follow the padding base at POS."""
         end, length = self.integer("END"), abs(self.integer("SVLEN") or 0)
-        if end is None or end <= self.pos or (length and (svlen_wins or insertion_length)):
-            return (self.pos + 1, self.pos + length) if length else None
-        unpadded = length == end - self.pos + 1
-        return max(1, self.pos + (not unpadded)), end
+        if end and end < self.pos:
+            raise Malformed(f"END {end} precedes POS {self.pos}")
+        by_end = end - self.pos if end else 0
+        if not (by_end or length):
+            return Call(
+                self.chrom, self.pos, self.pos, svtype, skip_reason="neither END nor SVLEN gives it a length"
+            )
+        if not by_end or (length and self.dialect.version >= (4, 5)):
+            call = spanning(self.chrom, self.pos + 1, self.pos + length, svtype)
+        else:
+            unpadded = length == by_end + 1
+            call = spanning(self.chrom, max(1, self.pos + (not unpadded)), self.pos + by_end, svtype)
+        if svtype != "CPX" and by_end and length and abs(by_end - length) > max(10, by_end // 10):
+            call.note = LENGTHS_DISAGREE
+        return call
 
+    def _sides(self) -> tuple[bool | None, bool | None]:
+        """From Delly's CT=3to5, the STRANDS=+- of most others, or Manta's flags."""
+        flagged = "++" if "INV3" in self.info else "--" if "INV5" in self.info else ""
+        marks = self.info.get("CT", "").replace("to", "") or self.info.get("STRANDS", flagged)
+        if len(marks) < 2 or "," in marks:
+            return None, None
+        return _KEEPS_LEFT.get(marks[0]), _KEEPS_LEFT.get(marks[1])
 
-@lru_cache(maxsize=1024)
-def _type_named(name: str) -> SvType | None:
-    """A subtype, as in DUP:TANDEM or DEL_ALU, falls back to its first word."""
-    return _TYPES.get(re.split("[:_]", name.upper())[0])
+    def _symbolic_junction(self) -> Call:
+        chrom2, end = self.info.get("CHR2"), self.integer("END")
+        stated = [self.integer(key) for key in ("POS2", "END2", "CHR2_POS", "END")] if chrom2 else []
+        # gnomAD v2 can merely repeat POS and END in these, and GATK-SV puts a distance in SVLEN.
+        repeated = (self.pos, self.pos + 1) if end in (self.pos, self.pos + 1) else ()
+        pos2 = next((value for value in stated if value is not None and value not in repeated), None)
+        if pos2 is None and chrom2 == self.chrom and (distance := self.integer("SVLEN") or 0) > 1:
+            pos2 = self.pos + distance
+        if pos2 is None:
+            return Call(self.chrom, self.pos, self.pos, "BND", keeps_left=self._sides()[0])
+        return Call(self.chrom, self.pos, self.pos, "BND", None, chrom2, pos2, *self._sides())
+
+    def _complex_parts(self) -> list[Call]:
+        """GATK-SV's CPX_INTERVALS. An INS interval is the source of what is inserted at POS."""
+        parts = []
+        inserts = self.info.get("CPX_TYPE", "").startswith(("dDUP", "INS"))
+        for text in filter(None, self.info.get("CPX_INTERVALS", "").strip(".").split(",")):
+            match = _COMPLEX_PART.fullmatch(text)
+            if not match or int(match[4]) < int(match[3]):
+                raise Malformed(f"CPX_INTERVALS {excerpt(text)} is not TYPE_chromosome:start-end")
+            inserts |= match[1] == "INS"
+            if match[1] != "INS" and int(match[4]) > int(match[3]):
+                parts.append(spanning(match[2], int(match[3]) + 1, int(match[4]), type_named(match[1])))
+        return parts + [Call(self.chrom, self.pos, self.pos, "INS")] * inserts
 
 
 def _mostly_alike(one: str, other: str) -> bool:
@@ -162,5 +239,4 @@ def _mostly_alike(one: str, other: str) -> bool:
 def _shared_bases(one: str, other: str) -> int:
     if one.startswith(other) or other.startswith(one):
         return min(len(one), len(other))
-    differing = (place for place, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
-    return next(differing)
+    return next(place for place, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)

@@ -1,6 +1,8 @@
 """One structural variant, as every reader reports it."""
 
+import re
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Literal
 
 LARGEST_POSITION = 1 << 28
@@ -9,11 +11,31 @@ SvType = Literal["DEL", "DUP", "INS", "INV", "BND", "CPX"]
 Zygosity = Literal["heterozygous", "homozygous", "hemizygous", "unknown", "absent"]
 Sex = Literal["male", "female"]
 
+TYPE_WORDS: dict[str, SvType] = {
+    **dict.fromkeys(("del", "deletion", "loss"), "DEL"),
+    **dict.fromkeys(("dup", "duplication", "gain", "amp", "amplification", "triplication", "tandem"), "DUP"),
+    **dict.fromkeys(("ins", "insertion", "alu", "line1", "l1", "sva", "hervk", "mei"), "INS"),
+    **dict.fromkeys(("inv", "inversion"), "INV"),
+    **dict.fromkeys(("bnd", "tra", "ctx", "sgl", "translocation", "breakend"), "BND"),
+    **dict.fromkeys(("cpx", "complex"), "CPX"),
+}
+
+
+@lru_cache(maxsize=1024)
+def type_named(name: str) -> SvType | None:
+    """A subtype, as in DUP:TANDEM or DEL_ALU, falls back to its first word."""
+    words = re.sub(r"^copy[ _]number[ _]", "", name.strip("<> ").lower())
+    return TYPE_WORDS.get(re.split("[:_ ]", words)[0])
+
+
+class Malformed(ValueError):
+    """A record breaks its format, so the SV that it describes cannot be known."""
+
 
 @dataclass(slots=True)
 class Call:
-    """Coordinates are 1-based and inclusive. An insertion or a breakend has start == end, and an
-    insertion follows that base. A breakend keeps the sequence on its left or on its right; None is unknown.
+    """Coordinates are the input's, 1-based and inclusive. An insertion or a breakend has start == end, and
+    an insertion follows that base. A breakend keeps the sequence on its left or its right; None is unknown.
     """
 
     chrom: str
@@ -25,12 +47,36 @@ class Call:
     pos2: int | None = None
     keeps_left: bool | None = None
     keeps_left2: bool | None = None
-    parts: list["Call"] = field(default_factory=list)  # of a complex event
+    parts: list["Call"] = field(default_factory=list)  # scored in its place, if there are any
+    longest_dosage: int = 0  # up to this span, a junction is read as a deletion or duplication
+    cipos: tuple[int, int] | None = None
+    ciend: tuple[int, int] | None = None
     skip_reason: str | None = None
     note: str | None = None  # a doubt that does not stop the scoring
     ids: list[str] = field(default_factory=list)
     records: list[int] = field(default_factory=list)
     mate_id: str | None = None
+    event_id: str | None = None
     genotype: str | None = None
     zygosity: Zygosity = "unknown"
+    father: Zygosity | None = None  # None if the parent has no call
+    mother: Zygosity | None = None
     failed_filters: str | None = None
+    stated_af: float | None = None
+
+    def as_breakpoints(self, note: str, keeps_left: bool | None = None) -> None:
+        """Score a junction between the two ends, and not what lies between them."""
+        inward = keeps_left is False
+        sides = (None, None) if keeps_left is None else (keeps_left, not keeps_left)
+        first, last = (self.start, self.end) if inward else (self.start - 1, self.end + (keeps_left is True))
+        self.parts, self.note = [Call(self.chrom, first, first, "BND", None, self.chrom, last, *sides)], note
+
+
+def spanning(chrom: str, start: int, end: int, svtype: SvType | None) -> Call:
+    """A call over the bases from start to end; an insertion goes after the base before them."""
+    if svtype in ("INS", "BND"):
+        return Call(chrom, start - 1, start - 1, svtype)
+    call = Call(chrom, start, end, svtype, end - start + 1)
+    if svtype == "CPX":
+        call.as_breakpoints("its structure is uncertain, so only its breakpoints are scored")
+    return call

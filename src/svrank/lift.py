@@ -1,0 +1,98 @@
+"""Placing another build's coordinates on GRCh38 through a chain file."""
+
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+from svrank.defaults import BUILD
+from svrank.errors import DataError, UsageError, first_line
+from svrank.files import read_lines
+from svrank.genome import Genome
+
+# An end in a gap or in rearranged sequence is given up for a base further in, by these shares of the length.
+_RETREATS = (0, 1e-4, 1e-3, 0.01, 0.03, 0.06, 0.12, 0.25)
+_MOST_STRETCH = 1.25
+
+
+def cached_chain(build: str) -> Path:
+    return user_cache_path("svrank") / f"{build}_to_{BUILD}.chain.gz"
+
+
+class Chain:
+    def __init__(self, path: Path, genome: Genome) -> None:
+        from liftover import ChainFile
+
+        self.path, self._genome = path, genome
+        sources, targets = _chain_contigs(path)
+        builds = genome.builds_matching(sources) or []
+        if genome.builds_matching(targets) != [BUILD] or len(builds) != 1 or BUILD in builds:
+            raise DataError(path, f"not a chain from GRCh37 or CHM13 to {BUILD}")
+        self.build = builds[0]
+        self._names = {chrom: name for name in sources if (chrom := genome.chromosome(name))}
+        try:
+            self._file = ChainFile(path)
+        except (ValueError, OSError, RuntimeError) as error:
+            raise DataError(path, f"a damaged chain file ({first_line(error)[:100]})") from error
+
+    @staticmethod
+    def for_build(build: str, given: Path | None, genome: Genome, subject: Path) -> "Chain | None":
+        """The chain that `subject`, a file on `build`, needs: the one given, or else the cached one."""
+        if build == BUILD:
+            return None
+        if given is None and not cached_chain(build).is_file():
+            remedy = "run `svrank reference chain GRCh37` once, or " if build == "GRCh37" else ""
+            raise UsageError(
+                f"{subject}: it is on {build}, so {remedy}give --chain with a chain from {build} to {BUILD}"
+            )
+        chain = Chain(given or cached_chain(build), genome)
+        if chain.build != build:
+            raise DataError(chain.path, f"it lifts from {chain.build}, but {subject.name} is on {build}")
+        return chain
+
+    def base(self, chrom: str, position: int) -> tuple[int, bool] | None:
+        """Where a 0-based base goes on the same chromosome, and whether it keeps its strand."""
+        found = self._file[self._names[chrom]][position] if chrom in self._names and position >= 0 else []
+        return next(
+            ((to, strand == "+") for name, to, strand in found if self._genome.chromosome(name) == chrom),
+            None,
+        )
+
+    def cut(self, chrom: str, position: int) -> tuple[int, bool] | None:
+        """Where the gap before a 0-based base goes."""
+        if lifted := self.base(chrom, position - 1):
+            return lifted[0] + lifted[1], lifted[1]
+        if lifted := self.base(chrom, position):
+            return lifted[0] + (not lifted[1]), lifted[1]
+        return None
+
+    def interval(self, chrom: str, start: int, end: int) -> tuple[int, int, float] | None:
+        """The longest stretch whose ends lift in order and about as far apart, and its share of all."""
+        steps = sorted({int(share * (end - start)) for share in _RETREATS})
+        for _, left, right in sorted((left + right, left, right) for left in steps for right in steps):
+            first, last = self.base(chrom, start + left), self.base(chrom, end - 1 - right)
+            if first and last and first[1] == last[1]:
+                low, high = (first[0], last[0] + 1) if first[1] else (last[0], first[0] + 1)
+                kept = end - start - left - right
+                if 1 / _MOST_STRETCH <= (high - low) / kept <= _MOST_STRETCH:
+                    return low, high, kept / (end - start)
+        return None
+
+
+def _chain_contigs(path: Path) -> tuple[dict[str, int], dict[str, int]]:
+    """The lengths of the contigs that a chain lifts from and to. Each chain's blocks must add up."""
+    sources, targets, remaining = {}, {}, 0
+    for number, line in read_lines(path):
+        fields = line.split()
+        try:
+            if fields[0] == "chain" and not remaining:
+                sources[fields[2]], targets[fields[7]] = int(fields[3]), int(fields[8])
+                remaining = int(fields[6]) - int(fields[5])
+            elif not line.startswith("#"):
+                remaining -= sum(map(int, fields[:2]))
+        except (ValueError, IndexError) as error:
+            raise DataError(
+                path, "not a line of a chain file, or the chain before it is cut short", number
+            ) from error
+    if remaining:
+        raise DataError(path, "truncated: its last chain is cut short")
+    return sources, targets

@@ -1,0 +1,190 @@
+"""Users' frequency files: gnomAD-SV sites, an SVDB export, a table, or a VCF of controls."""
+
+import logging
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+from pathlib import Path
+
+import polars as pl
+
+from svrank.errors import DataError, UsageError
+from svrank.genome import CHROMOSOME, Genome
+from svrank.lift import Chain
+from svrank.tables import Row
+from svrank.variants.alleles import Allele
+from svrank.variants.call import Call, Malformed, type_named
+from svrank.variants.formats import is_vcf
+from svrank.variants.from_table import shape_of
+from svrank.variants.from_text import builds_named
+from svrank.variants.from_vcf import alleles_of, dialect_of, frequency_in
+from svrank.variants.joining import as_dosage_change
+from svrank.variants.placement import PAST_THE_END, Placer
+from svrank.variants.table_layout import Layout
+from svrank.variants.vcf import FILTER, FORMAT, Record, Vcf
+
+log = logging.getLogger(__name__)
+
+MOST_SITES = 10_000_000
+SITES = pl.Schema(
+    {
+        "svtype": pl.String(),
+        "chrom": CHROMOSOME,
+        "start": pl.Int32(),
+        "end": pl.Int32(),
+        "mate_chrom": CHROMOSOME,
+        "mate_start": pl.Int32(),
+        "length": pl.Int64(),
+        "af": pl.Float64(),
+    }
+)
+_FREQUENCY_COLUMN = re.compile(r"(\w+_)?(af|frq|freq|frequency|maf)")
+_SMALLEST_SITE = 20
+_Site = tuple[Call, float]
+
+
+@dataclass(frozen=True)
+class FrequencyFiles:
+    paths: Collection[Path] = ()
+    genome: str | None = None  # the build of those that do not show it; by default, that of the calls
+    chain: Path | None = None
+
+
+def read_sites(
+    path: Path, files: FrequencyFiles, calls_build: str, relatives: Collection[str], genome: Genome
+) -> pl.DataFrame:
+    """The file's sites on the reference. The patient and `relatives` do not count as controls."""
+    vcf = Vcf(path) if is_vcf(path) else None
+    build = _build(path, genome.builds_matching(vcf.contigs) if vcf else None, files.genome, calls_build)
+    placer = Placer(genome, build, Chain.for_build(build, files.chain, genome, path))
+    rows = _placed(_vcf_sites(vcf, relatives) if vcf else _table_sites(path), placer, genome, path, build)
+    batches = [pl.DataFrame(schema=SITES)]
+    while batch := list(islice(rows, 100_000)):
+        batches.append(pl.DataFrame(batch, SITES, orient="row"))
+        if sum(table.height for table in batches) > MOST_SITES:
+            raise DataError(path, f"over {MOST_SITES:,} sites; keep only those above your --max-af")
+    if len(batches) == 1:
+        raise DataError(path, "holds no SV with a frequency (AF, FRQ, AC and AN, or genotypes)")
+    return pl.concat(batches)
+
+
+def _build(path: Path, shown: list[str] | None, stated: str | None, calls_build: str) -> str:
+    if shown == []:
+        raise DataError(path, "its contigs are not those of GRCh38, GRCh37 or CHM13")
+    if shown or stated:
+        return shown[0] if shown else stated or calls_build
+    if (named := builds_named(path.name)) and calls_build not in named:
+        raise UsageError(
+            f"{path}: its name says {named[0]} and the calls are on {calls_build}; give --frequencies-genome"
+        )
+    return calls_build
+
+
+def _placed(
+    sites: Iterator[_Site], placer: Placer, genome: Genome, path: Path, build: str
+) -> Iterator[tuple[object, ...]]:
+    for call, frequency in sites:
+        if call.svtype is None or call.skip_reason or call.parts:
+            continue
+        call = as_dosage_change(call, genome) if call.svtype == "BND" else call
+        parts, trouble = placer.place(call)
+        if trouble == PAST_THE_END and not parts:
+            cause = f"{call.chrom}:{call.start} is not in {build}; give --frequencies-genome"
+            raise DataError(path, cause)
+        for part in [] if trouble else parts:
+            mate = (None, None) if part.mate is None else (parts[part.mate].chrom, parts[part.mate].start)
+            yield *part[:4], *mate, call.length, frequency
+
+
+def _table_sites(path: Path) -> Iterator[_Site]:
+    layout = Layout.of(path)
+    if layout.header is None:
+        layout = replace(layout, columns={"chrom": 0, "start": 1, "end": 2, "svtype": 3, "af": 4})
+    names = [name for name in layout.columns if _FREQUENCY_COLUMN.fullmatch(name)]
+    column = "af" if "af" in names else names[0] if len(names) == 1 else None
+    if column is None or "svtype" not in layout.columns:
+        raise DataError(path, "needs a type column, and one frequency column or one called AF")
+    for row in layout.rows():
+        if not isinstance(row, Row):
+            raise row
+        try:
+            frequency = frequency_in(column, row.cells.get(column, "").replace(",", "."))
+        except Malformed as error:
+            raise row.error(str(error)) from error
+        word = row.cells.get("svtype", "")
+        unscored = word.upper() in ("CNV", "MCNV") or (
+            type_named(word) and row.cells["start"] == row.cells.get("end")
+        )
+        if frequency is not None and (type_named(word) == "INS" or not unscored):
+            yield shape_of(row), frequency
+
+
+def _vcf_sites(vcf: Vcf, relatives: Collection[str]) -> Iterator[_Site]:
+    dialect = dialect_of(vcf, _SMALLEST_SITE)
+    controls = [FORMAT + 1 + number for number, name in enumerate(vcf.samples) if name not in relatives]
+    if vcf.samples and not controls:
+        raise DataError(vcf.path, "its only samples are the patient and relatives, who are no controls")
+    if len(controls) < len(vcf.samples):
+        log.warning("%s: the patient and relatives are left out of its frequencies", vcf.path)
+    for record in vcf:
+        try:
+            if record.fault:
+                raise Malformed(record.fault)
+            if set(record.fields[FILTER].split(";")) <= {"", ".", "PASS", "MULTIALLELIC"}:
+                yield from _record_sites(record, alleles_of(record, dialect), controls, len(vcf.samples))
+        except Malformed as error:
+            raise DataError(vcf.path, str(error), record.line) from error
+
+
+def _record_sites(
+    record: Record, alleles: list[Allele], controls: list[int], samples: int
+) -> Iterator[_Site]:
+    by_copies: dict[int, float] = {}
+    span = None
+    for allele in alleles:
+        if (call := allele.call()) is None:
+            continue
+        if call.svtype is None and "CN_FREQ" in allele.info:  # gnomAD v4's multi-allelic CNVs
+            shares = (frequency_in("CN_FREQ", text) or 0 for text in allele.info["CN_FREQ"].split(","))
+            span, by_copies = call, dict(enumerate(shares))
+        elif (frequency := _frequency(record, allele, controls, samples)) is None:
+            continue
+        elif allele.total_copies is None:
+            yield call, frequency
+        else:
+            span, by_copies[allele.total_copies] = call, frequency
+    # On X and Y one copy may be normal, so the shares there say nothing of a loss.
+    if span and span.chrom.upper().removeprefix("CHR") not in ("X", "Y"):
+        yield (
+            replace(span, svtype="DEL"),
+            min(1, sum(share for copies, share in by_copies.items() if copies < 2)),
+        )
+        yield (
+            replace(span, svtype="DUP"),
+            min(1, sum(share for copies, share in by_copies.items() if copies > 2)),
+        )
+
+
+def _frequency(record: Record, allele: Allele, controls: list[int], samples: int) -> float | None:
+    """With genotypes at hand, AF is not read: a caller writes its fraction of reads there."""
+    info = allele.info
+    if "FRQ" in info and len(controls) == samples:
+        return frequency_in("FRQ", allele.value("FRQ"))
+    if controls:
+        genotypes = [re.split("[/|]", record.sample_values(column).get("GT", ".")) for column in controls]
+        copies = [genotype.count(str(allele.index + 1)) for genotype in genotypes]
+        # SVDB counts carriers. In a merged VCF an uncalled sample is one in which the SV was not found.
+        return (
+            sum(map(bool, copies)) / len(controls)
+            if "FRQ" in info
+            else min(1, sum(copies) / (2 * len(controls)))
+        )
+    if "AN" not in info and info.keys() & {"SUPPORT", "RE"}:
+        raise Malformed(
+            "this is a caller's record, whose AF is a fraction of reads and not a population frequency"
+        )
+    if key := next((key for key in ("AF", "SF") if allele.value(key)), None):
+        return frequency_in(key, allele.value(key))
+    carried, called = allele.integer("AC"), allele.integer("AN")
+    return min(1, max(0, carried / called)) if carried is not None and called else None

@@ -1,0 +1,90 @@
+"""Telling an input's format from its contents, and taking input that is not a file."""
+
+import os
+import re
+import shutil
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+
+from svrank.errors import DataError, UsageError, excerpt
+from svrank.files import read_lines
+from svrank.tables import LINES_ABOVE_HEADER
+from svrank.variants.from_table import read_table_calls
+from svrank.variants.from_text import ISCN, KARYOTYPE, PENNCNV, TYPED, read_iscn, read_penncnv, read_typed
+from svrank.variants.from_vcf import read_vcf
+from svrank.variants.reading import Reading
+from svrank.variants.vcf import is_bcf
+
+_VCF_HEADER = re.compile(r'"?(##fileformat=VCF|##INFO=<|#CHROM\s+POS\s+ID\s)', re.IGNORECASE)
+_PED_LINE = re.compile(
+    r"\S+\s+[A-Za-z]\S*\s+(0|\S*[A-Za-z]\S*)\s+(0|\S*[A-Za-z]\S*)\s+[012]\s+([012]|-9)(\s|$)"
+)
+_VCF_RECORD = re.compile(r"[^\t#]+\t\d+\t[^\t]*\t[ACGTNacgtn.]+\t(?!-?\d+\t)[^\t]+\t[^\t]*\t[^\t]*\t")
+
+
+def is_vcf(path: Path) -> bool:
+    return is_bcf(path) or any(_VCF_HEADER.match(line) or _VCF_RECORD.match(line) for line in _top(path, "#"))
+
+
+def _top(path: Path, comment: str) -> list[str]:
+    """The leading comments, and the first line after them."""
+    lines = []
+    for _, line in islice(read_lines(path), 100 * LINES_ABOVE_HEADER):
+        lines.append(line[:10_000])
+        if not line.lstrip('"').startswith(comment):
+            break
+    return lines
+
+
+def reader_for(path: Path) -> Callable[[Reading], None]:
+    if is_vcf(path):
+        return read_vcf
+    if not (top := _top(path, "#")):
+        raise DataError(path, "the file is empty")
+    first = top[-1]
+    if any("RefcontigID1" in line for line in top):
+        raise DataError(
+            path, "a Bionano SMAP gives label intervals, not breakpoints; use Bionano's VCF export"
+        )
+    if first.lstrip().startswith(("{", "[")):
+        raise DataError(path, "JSON is not a format of calls; a phenopacket goes with --hpo")
+    if _PED_LINE.match(first):
+        raise DataError(path, "this looks like a PED file, which goes with --ped")
+    if PENNCNV.match(first):
+        return read_penncnv
+    if ISCN.search(first):
+        return read_iscn
+    if KARYOTYPE.match(first.strip('" ').removeprefix("mos ")):
+        raise DataError(path, "a karyotype gives bands only, which do not place a breakpoint within a gene")
+    return read_typed if TYPED.fullmatch(first) else read_table_calls
+
+
+@contextmanager
+def as_file(argument: str) -> Iterator[Path]:
+    """A file's own path. Standard input ("-"), a pipe or a typed SV goes into a private temporary file."""
+    if os.path.isfile(argument):  # noqa: PTH113  (Path.is_file raises on text too long for a file name)
+        yield Path(argument)
+        return
+    piped = argument == "-" or os.access(argument, os.F_OK)
+    if not (piped or TYPED.fullmatch(argument) or ISCN.search(argument) or KARYOTYPE.match(argument)):
+        raise UsageError(f"{argument[:300]}: no such file, and not an SV such as chr15:48452562-48463240:DEL")
+    label = "standard input" if argument == "-" else argument if piped else excerpt(argument)
+    with tempfile.TemporaryDirectory(prefix="svrank-") as folder:
+        path = Path(folder, "stdin" if piped else "command line")
+        if piped:
+            with (
+                sys.stdin.buffer if argument == "-" else Path(argument).open("rb") as source,
+                path.open("wb") as copy,
+            ):
+                shutil.copyfileobj(source, copy)
+        else:
+            path.write_bytes(os.fsencode(argument))
+        try:
+            yield path
+        except (DataError, UsageError) as error:
+            error.args = (str(error).replace(str(path), label),)
+            raise

@@ -1,0 +1,176 @@
+"""Calls from BED, BEDPE, CNVkit's segments, and any table with a recognisable header."""
+
+import re
+from itertools import islice
+
+from svrank.errors import DataError, UsageError, excerpt
+from svrank.phenotype.terms import terms_in
+from svrank.tables import Row, header_names, whole_number
+from svrank.variants.alleles import LONGEST_DOSAGE_JUNCTION, Allele, Dialect
+from svrank.variants.call import LARGEST_POSITION, Call, Malformed, SvType, Zygosity, spanning, type_named
+from svrank.variants.copy_number import copies_in
+from svrank.variants.from_vcf import frequency_in
+from svrank.variants.genotypes import zygosity_of
+from svrank.variants.reading import MOST_CALLS, OTHER_SAMPLE, Reading
+from svrank.variants.table_layout import Layout
+
+_ZYGOSITIES: dict[str, Zygosity] = {"het": "heterozygous", "hom": "homozygous", "hem": "hemizygous"}
+_KEEPS_LEFT = {"+": True, "-": False}
+_BLANK = ("", ".", "NA")
+
+
+def read_table_calls(reading: Reading) -> None:
+    layout = Layout.of(reading.path)
+    _require_types(layout, reading)
+    contigs: dict[str, None] = {}
+    samples: dict[str, None] = {}
+    for row in islice(layout.rows(), MOST_CALLS):
+        if isinstance(row, Row):
+            contigs[row.cells.get("chrom", "")] = None
+            samples |= dict.fromkeys(_samples(row))
+    reading.settle_build(reading.genome.builds_matching(contigs))
+    reading.choose_sample(list(samples))
+    first_rows: dict[str, Call] = {}
+    for row in layout.rows():
+        try:
+            if isinstance(row, DataError):
+                raise row
+            if _samples(row) and reading.sample not in _samples(row):
+                reading.add_record([], OTHER_SAMPLE)
+            elif earlier := first_rows.get(row.cells.get("annotsv_id", "")):
+                earlier.records.append(reading.records)  # AnnotSV repeats an SV for each of its genes
+                reading.records += 1
+            else:
+                call = _described(row, reading)
+                first_rows |= {name: call for name in [row.cells.get("annotsv_id")] if name}
+                reading.add_record([call])
+        except Malformed as error:
+            reading.add_bad_record(str(error), row.line)
+        except DataError as error:
+            if error.line is None:
+                raise
+            reading.add_bad_record(error.cause, error.line)
+
+
+def _require_types(layout: Layout, reading: Reading) -> None:
+    columns = layout.columns
+    if "log2" in columns and "cn" not in columns:
+        raise DataError(
+            layout.path, "CNVkit segments without a cn column are not calls yet; run `cnvkit.py call`"
+        )
+    if not (columns.keys() & {"svtype", "cn", "chrom2", "alt"} or reading.options.svtype):
+        raise UsageError(
+            f"{layout.path}: no column gives each SV's type; add one, or give --svtype for them all"
+        )
+    if missing := [key for key in reading.options.af_key if _column_for(key) not in columns]:
+        raise UsageError(f"{layout.path}: no column is called {excerpt(missing[0])}, which --af-key names")
+
+
+def _column_for(key: str) -> str:
+    return header_names(key, "\t")[0]
+
+
+def _samples(row: Row) -> list[str]:
+    return [name for name in row.cells.get("sample", "").split(",") if name not in _BLANK]
+
+
+def _position(row: Row, column: str) -> int:
+    if (position := row.position(column)) > LARGEST_POSITION:
+        raise row.error(f"{column} {position} is more than any chromosome's length")
+    return position
+
+
+def _described(row: Row, reading: Reading) -> Call:
+    cells = row.cells
+    call = shape_of(row, reading.options.svtype, reading.options.one_based)
+    call.ids = [cells["id"]] if cells.get("id", "") not in _BLANK else []
+    call.failed_filters = None if cells.get("filter", "").upper() in (*_BLANK, "PASS") else cells["filter"]
+    frequencies = [
+        frequency_in(key, cells.get(_column_for(key), "").replace(",", ".")) for key in reading.options.af_key
+    ]
+    call.stated_af = max((value for value in frequencies if value is not None), default=None)
+    reading.note_terms(terms_in(cells.get("hpo", "")))
+
+    # AnnotSV keeps a VCF's FORMAT and sample columns.
+    values = dict(
+        zip(
+            cells.get("format", "").split(":"),
+            cells.get(_column_for(reading.sample or "-"), "").split(":"),
+            strict=False,
+        )
+    )
+    genotype = cells.get("genotype") or values.get("GT") or "."
+    call.genotype = genotype if re.search(r"[/|]", genotype) else None
+    call.zygosity = (
+        zygosity_of(genotype) if call.genotype else _ZYGOSITIES.get(genotype[:3].lower(), "unknown")
+    )
+    ploidy, copies = reading.ploidy(call, reading.sex), copies_in(cells.get("cn") or values.get("CN"))
+    if call.svtype is None:
+        if copies is None and cells.get("cn", "") not in _BLANK:
+            raise row.error(f"cn {excerpt(cells['cn'])} is not a copy number")
+        ploidy.settle_direction(call, copies)
+    elif call.svtype == "DEL" and copies in (0, 1) and call.zygosity == "unknown":
+        call.zygosity = "heterozygous" if copies else "homozygous"
+    ploidy.mark_hemizygous(call)
+    return call
+
+
+def shape_of(row: Row, default_type: SvType | None = None, one_based: bool = False) -> Call:
+    """The row's type and place. The type is None where the copy number must give it."""
+    cells, chrom = row.cells, row.text("chrom")
+    word = cells.get("svtype", "")
+    svtype = default_type if word in _BLANK else type_named(word)
+    start, end = _position(row, "start"), _position(row, "end")
+    if re.search(r"[\[\]]", cells.get("alt", "")) or (
+        word in _BLANK and cells.get("alt", "").startswith("<")
+    ):
+        allele = Allele(chrom, start, "N", cells["alt"], 0, {"END": str(end)}, Dialect(1))
+        if call := allele.call():
+            return call
+    if "start2" in cells and cells.get("chrom2", "") and (svtype in (None, "BND") or "end2" in cells):
+        return _junction(row, svtype)
+    if svtype == "BND" and cells.get("chrom2", "") not in _BLANK:
+        return Call(chrom, start, start, "BND", None, cells["chrom2"], end)
+    if svtype is None and not (word.upper().strip("<>") in ("CNV", "MCNV") or ("cn" in cells and not word)):
+        raise row.error(
+            f"type {excerpt(word)} is not a deletion, duplication, insertion, inversion or breakend"
+        )
+    if end < start:
+        raise row.error("end precedes start")
+    length = whole_number(cells.get("length", "").lstrip("-"))
+    # A length column, or DECoN's chr:start-end column, shows that both ends are inclusive.
+    inclusive = one_based or "genomic_id" in cells or (length == end - start + 1 and svtype != "INS")
+    if svtype in ("INS", "BND"):
+        after = start if inclusive or end - start != 1 else end
+        return Call(chrom, after, after, svtype, length)
+    first = max(1, start + (not inclusive))
+    if end < first:
+        raise row.error("start equals end, so it spans nothing; if starts are 1-based, give --one-based")
+    return spanning(chrom, first, end, svtype)
+
+
+def _junction(row: Row, svtype: SvType | None) -> Call:
+    cells, chrom, chrom2 = row.cells, row.text("chrom"), row.text("chrom2")
+    if "direction1" in cells:
+        # PhenoSV gives the directions of a fusion's 5' and 3' partners, and only its starts count.
+        if (signs := (cells["direction1"], cells.get("direction2", ""))) not in [
+            (a, b) for a in "+-" for b in "+-"
+        ]:
+            raise row.error("columns 7 and 8 must each be + or -")
+        left, left2 = signs[0] == "+", signs[1] == "-"
+        pos, pos2 = _position(row, "start") + (not left), _position(row, "start2") + (not left2)
+        return Call(chrom, pos, pos, "BND", None, chrom2, pos2, left, left2)
+
+    def middle(start: str, end: str) -> int:
+        low = _position(row, start)
+        return (low + 1 + _position(row, end)) // 2 if end in cells else low
+
+    pos = middle("start", "end") if "end2" in cells else _position(row, "start")
+    sides = [_KEEPS_LEFT.get(cells.get(strand, "")) for strand in ("strand1", "strand2")]
+    if chrom2 == ".":
+        return Call(chrom, pos, pos, "BND", keeps_left=sides[0])
+    pos2 = middle("start2", "end2")
+    if None in sides and svtype not in (None, "BND") and chrom == chrom2 and pos2 > pos:
+        return spanning(chrom, pos + 1, pos2, svtype)
+    longest = LARGEST_POSITION if svtype in ("DEL", "DUP") else LONGEST_DOSAGE_JUNCTION
+    return Call(chrom, pos, pos, "BND", None, chrom2, pos2, sides[0], sides[1], longest_dosage=longest)

@@ -1,0 +1,127 @@
+"""What every reader of calls shares: the user's options, the build, the sample, and the tally of records."""
+
+import logging
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from svrank.defaults import MIN_SIZE
+from svrank.errors import DataError, UsageError, excerpt
+from svrank.genome import Genome, is_sex_linked
+from svrank.variants.call import Call, Sex, SvType
+from svrank.variants.copy_number import NORMAL_COPIES, Ploidy
+from svrank.variants.pedigree import Pedigree, Person
+
+log = logging.getLogger(__name__)
+
+MOST_CALLS = 1_000_000
+MOST_RECORDS = 100_000_000
+MALFORMED = "malformed"
+SMALL_VARIANT = "small variant or no variant"
+OTHER_SAMPLE = "another sample's call"
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """The options of `svrank segment` with the same names."""
+
+    genome: str | None = None
+    chain: Path | None = None
+    sample: str | None = None
+    sex: Sex | None = None
+    ped: Path | None = None
+    min_size: int = MIN_SIZE
+    svtype: SvType | None = None
+    one_based: bool = False
+    af_key: Sequence[str] = ()
+    skip_bad_records: bool = False
+
+
+class Reading:
+    """A reader settles the build, chooses the sample, and then accounts for each record in turn."""
+
+    def __init__(self, path: Path, genome: Genome, options: ReadOptions) -> None:
+        self.path, self.genome, self.options = path, genome, options
+        self.pedigree = Pedigree.read(options.ped) if options.ped else None
+        self.build = ""
+        self.sample: str | None = None
+        self.sex = options.sex
+        self.family: dict[str, Person] = {}
+        self.term_lists: list[list[str]] = []  # the different lists of HPO terms that came with the calls
+        self.digest: str | None = None  # of a VCF's records
+        self.calls: list[Call] = []
+        self.records = 0
+        self.without_event: Counter[str] = Counter()
+
+    def settle_build(self, shown: list[str] | None, evidence: str = "contigs") -> None:
+        """`shown` lists the builds that the file allows; None if it allows any."""
+        stated = self.options.genome
+        if shown == []:
+            raise DataError(self.path, f"its {evidence} are not those of GRCh38, GRCh37 or CHM13")
+        if shown and stated and stated not in shown:
+            raise DataError(self.path, f"its {evidence} are those of {shown[0]}, not {stated}")
+        if not stated and (shown is None or len(shown) > 1):
+            raise UsageError(f"{self.path}: nothing in it shows the genome build; give --genome")
+        self.build = stated or (shown or [])[0]
+
+    def choose_sample(self, names: list[str]) -> None:
+        """Never by position: the patient is the only sample, the one named, or the PED's proband."""
+        listed = ", ".join(names[:20]) + (", ..." if len(names) > 20 else "") or "none"
+        candidates = self.pedigree.probands(names) if self.pedigree and len(names) > 1 else names
+        self.sample = self.options.sample or (candidates[0] if len(candidates) == 1 else None)
+        if self.sample is None and names:
+            why = "the PED does not single out one affected sample" if self.pedigree else "several samples"
+            raise UsageError(f"{self.path}: {why}; choose the patient with --sample ({listed})")
+        if self.sample and names.count(self.sample) != 1:
+            raise UsageError(
+                f"{self.path}: no single sample is called {excerpt(self.sample)} (samples: {listed})"
+            )
+        if self.pedigree:
+            self._join_family(self.pedigree, names)
+
+    def _join_family(self, pedigree: Pedigree, names: list[str]) -> None:
+        if self.sample is None:
+            raise UsageError(f"{self.path}: it names no sample, so --ped cannot be used")
+        self.family = pedigree.family_of(self.sample)
+        patient = self.family[self.sample]
+        if self.sex and patient.sex and self.sex != patient.sex:
+            raise DataError(
+                pedigree.path, f"{excerpt(patient.name)} is {patient.sex} here, but was given as {self.sex}"
+            )
+        self.sex = self.sex or patient.sex
+        self.note_terms(patient.terms)
+        relatives = dict.fromkeys([*self.family, patient.father, patient.mother])
+        if missing := [name for name in relatives if name and name not in names]:
+            log.warning("%s: not among the samples: %s", pedigree.path, ", ".join(missing[:20]))
+
+    def note_terms(self, terms: list[str]) -> None:
+        if terms and len(self.term_lists) < 2 and sorted(set(terms)) not in self.term_lists:
+            self.term_lists.append(sorted(set(terms)))
+
+    def ploidy(self, call: Call, sex: Sex | None) -> Ploidy:
+        chromosome = self.genome.chromosome(call.chrom)
+        return Ploidy.of(chromosome, is_sex_linked(self.build, chromosome, call.start - 1, call.end), sex)
+
+    def add_record(self, calls: Iterable[Call], otherwise: str = SMALL_VARIANT) -> None:
+        """Count one record. If it holds no SV, `otherwise` says why."""
+        before = len(self.calls)
+        for call in calls:
+            if call.skip_reason == NORMAL_COPIES:
+                otherwise = NORMAL_COPIES
+            else:
+                call.records = [self.records]
+                self.calls.append(call)
+        self.records += 1
+        if len(self.calls) == before:
+            self.without_event[otherwise] += 1
+        if len(self.calls) > MOST_CALLS:
+            raise DataError(self.path, f"over {MOST_CALLS:,} SVs; keep only this sample's calls")
+        if self.records > MOST_RECORDS:
+            raise DataError(self.path, f"over {MOST_RECORDS:,} records; remove the small variants first")
+
+    def add_bad_record(self, cause: str, line: int | None) -> None:
+        """It could be the causal SV, so it stops the run unless the user chose otherwise."""
+        if not self.options.skip_bad_records:
+            raise DataError(self.path, f"{cause} (--skip-bad-records goes on without it)", line)
+        self.add_record([Call("", 0, 0, None, skip_reason=f"{MALFORMED} (line {line}: {cause})")])
