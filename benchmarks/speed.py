@@ -16,6 +16,10 @@ from xopen import xopen
 import svrank
 
 FLOOR = "import sys, torch, cyvcf2\nfor record in cyvcf2.VCF(sys.argv[1]): pass"
+WHOLE_CHROMOSOME = (
+    "##fileformat=VCFv4.2\n##contig=<ID=chr1,length=248956422>\n#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\n"
+    "chr1\t1\t.\tN\t<DEL>\t.\t.\tEND=248956422\n"
+)
 TERMS = "HP:0001166,HP:0001083"
 
 
@@ -59,11 +63,19 @@ def write_tenfold(genome, path):
                 output.write("\t".join(fields + samples))
 
 
+def write_with_small_variants(genome, path):
+    """The SVs among five million substitutions, which come unsorted to make the output work harder."""
+    draw = random.Random(0)
+    with xopen(genome) as lines, xopen(path, "w") as output:
+        output.writelines(lines)
+        for _ in range(5_000_000):
+            place = f"chr{draw.randint(1, 22)}\t{draw.randint(1, 45_000_000)}"
+            output.write(f"{place}\t.\tA\tG\t50\tPASS\tDP=31;MQ=60;QD=12.5\tGT\t0/1\n")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "genomes", type=Path, nargs="+", help="VCFs; the first is also run with ten times its SVs"
-    )
+    parser.add_argument("genomes", type=Path, nargs="+", help="VCFs; larger inputs are made from the first")
     parser.add_argument("--repeats", type=int, default=3)
     arguments = parser.parse_args()
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
@@ -78,7 +90,11 @@ def main():
     with tempfile.TemporaryDirectory() as scratch:
         tenfold = Path(scratch, f"ten_times_{arguments.genomes[0].name}")
         write_tenfold(arguments.genomes[0], tenfold)
-        for genome in [*arguments.genomes, tenfold]:
+        mixed = Path(scratch, f"small_variants_and_{arguments.genomes[0].name}")
+        write_with_small_variants(arguments.genomes[0], mixed)
+        whole = Path(scratch, "chromosome_1_deleted.vcf")
+        whole.write_text(WHOLE_CHROMOSOME)
+        for genome in [*arguments.genomes, whole, tenfold, mixed]:
             run = [
                 "-m",
                 "svrank",

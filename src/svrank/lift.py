@@ -1,5 +1,6 @@
 """Placing another build's coordinates on GRCh38 through a chain file."""
 
+from bisect import bisect_left
 from pathlib import Path
 
 from platformdirs import user_cache_path
@@ -9,9 +10,9 @@ from svrank.errors import DataError, UsageError, first_line
 from svrank.files import read_lines
 from svrank.genome import Genome
 
-# An end in a gap or in rearranged sequence is given up for a base further in, by these shares of the length.
-_RETREATS = (0, 1e-4, 1e-3, 0.01, 0.03, 0.06, 0.12, 0.25)
 _MOST_STRETCH = 1.25
+_SAMPLES = 500
+_LEAST_LIFTED = 0.6
 
 
 def cached_chain(build: str) -> Path:
@@ -66,16 +67,21 @@ class Chain:
         return None
 
     def interval(self, chrom: str, start: int, end: int) -> tuple[int, int, float] | None:
-        """The longest stretch whose ends lift in order and about as far apart, and its share of all."""
-        steps = sorted({int(share * (end - start)) for share in _RETREATS})
-        for _, left, right in sorted((left + right, left, right) for left in steps for right in steps):
-            first, last = self.base(chrom, start + left), self.base(chrom, end - 1 - right)
-            if first and last and first[1] == last[1]:
-                low, high = (first[0], last[0] + 1) if first[1] else (last[0], first[0] + 1)
-                kept = end - start - left - right
-                if 1 / _MOST_STRETCH <= (high - low) / kept <= _MOST_STRETCH:
-                    return low, high, kept / (end - start)
-        return None
+        """Where an interval goes, and the share of it that goes there."""
+        length = end - start
+        first, last = self.base(chrom, start), self.base(chrom, end - 1)
+        if first and last and first[1] == last[1]:
+            low, high = (first[0], last[0] + 1) if first[1] else (last[0], first[0] + 1)
+            if 1 / _MOST_STRETCH <= (high - low) / length <= _MOST_STRETCH:
+                return low, high, 1
+        # Recurrent CNVs end in repeats and whole chromosomes in gaps, so go by where most of the bases land.
+        samples = {start + (length - 1) * step // (_SAMPLES - 1) for step in range(_SAMPLES)}
+        landed = sorted(found[0] for base in samples if (found := self.base(chrom, base)))
+        together = [bisect_left(landed, low + length * _MOST_STRETCH) - at for at, low in enumerate(landed)]
+        if (most := max(together, default=0)) < _LEAST_LIFTED * len(samples):
+            return None
+        at = together.index(most)
+        return landed[at], landed[at + most - 1] + 1, most / len(samples)
 
 
 def _chain_contigs(path: Path) -> tuple[dict[str, int], dict[str, int]]:

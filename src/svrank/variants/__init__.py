@@ -37,7 +37,8 @@ def read_calls(path: Path, reference: Reference, **options: Any) -> Table:
     events = event_table(join_events(reading.calls, genome), genome, Placer(genome, reading.build, chain))
     for trouble, warning in _WARNINGS.items():
         if (troubled := events.filter(pl.coalesce("skip_reason", "note").str.starts_with(trouble))).height:
-            log.warning("%s: %d %s, such as %s", path.name, troubled.height, warning, troubled["event"][0])
+            largest = troubled.sort("length", descending=True, nulls_last=True)["event"][0]
+            log.warning("%s: %s: %d, the largest being %s", path.name, warning, troubled.height, largest)
     calls = {
         "name": path.name,
         "digest": reading.digest,

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain, islice
 
+from svrank.defaults import BUILD
 from svrank.errors import UsageError, excerpt
 from svrank.variants.alleles import LONGEST_DOSAGE_JUNCTION, Allele, Dialect
 from svrank.variants.call import Call, Malformed, Sex, Zygosity
@@ -47,10 +48,10 @@ def read_vcf(reading: Reading) -> None:
     records = iter(vcf)
     first = list(islice(records, 1))
     contigs = dict.fromkeys(record.fields[CHROM] for record in first) | vcf.contigs
-    shown = reading.genome.builds_matching(contigs)
-    if shown is None and not first and not reading.options.genome:
-        shown = list(reading.genome.lengths_in)[:1]  # with no records, no build can be wrong
-    reading.settle_build(shown)
+    if first:
+        reading.settle_build(reading.genome.builds_matching(contigs))
+    else:
+        reading.build = reading.options.genome or BUILD  # with no records, no build can be wrong
     reading.choose_sample(vcf.samples)
     reader = _RecordReader(vcf, reading)
     for record in chain(first, records):

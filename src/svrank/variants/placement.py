@@ -86,5 +86,5 @@ class Placer:
             troubles.insert(0, LIFTS_BADLY)
             return None
         if lifted[2] < _WHOLLY_LIFTED:
-            troubles.append(f"only the inner {lifted[2]:.0%} lifts to {BUILD} and is scored")
+            troubles.append(f"only {lifted[2]:.0%} of it lifts to {BUILD} and is scored")
         return Part(kind, chrom, lifted[0], lifted[1])
