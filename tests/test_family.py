@@ -39,6 +39,7 @@ def in_family(read, ranking_of, tmp_path):
         (FBN1, "0/0:2 0/0:99 0/1:99", ("not seen in parents", None, 0.5)),
         (FBN1, "0/1 0/1 1/1", ("homozygous", "both", 1)),
         (FBN1, "1/1 0/1 1/1", ("homozygous", "both", 0.1)),
+        (FBN1, "0/0 0/0 ./.", (None, None, 0.1)),
         (FBN1, "0/1 0/1 0/0", (None, None, None)),
         (MECP2, "0/0 0/1 1/1", ("X-linked", "mother", 1)),
         (MECP2, "1 0/1 1", ("X-linked", "mother", 0.1)),
@@ -68,6 +69,30 @@ def test_two_hits_are_compound_only_from_different_parents(in_family, second, in
         in_family(trio(CFTR[0], "0/1 0/0 0/1"), trio(CFTR[1], second))["inheritance"].to_list()
         == [inheritance] * 2
     )
+
+
+@pytest.mark.parametrize(
+    ("values", "inheritance"),
+    [("./.:2 ./.:2 ./.:3", "de novo"), ("./.:3 0/0:2 ./.:3", "inherited"), ("0/0:2 0/0:2 ./.:2", None)],
+)
+def test_copy_numbers_stand_in_for_a_depth_callers_genotypes(in_family, values, inheritance):
+    assert in_family(trio(FBN1, values, "DUP", format="GT:CN"))["inheritance"].item() == inheritance
+
+
+def test_a_shared_event_name_does_not_hide_a_de_novo_call(in_family):
+    lines = [trio(FBN1, "0/0 0/0 0/1"), trio(CFTR[0], "0/1 0/0 0/1", "DUP")]
+    assert in_family(*(line.replace("END=", "EVENT=1;END=") for line in lines))["inheritance"].to_list() == [
+        "de novo",
+        "inherited",
+    ]
+
+
+def test_a_table_gives_no_inheritance(read_text, ranking_of, tmp_path):
+    (tmp_path / "ped").write_text(TRIO)
+    calls = read_text(
+        "sample,chrom,start,end,type\nkid,1,1000,2000,DEL\ndad,1,1000,2000,DEL\n", ped=tmp_path / "ped"
+    )
+    assert ranking_of(calls).variants["inheritance"].to_list() == [None]
 
 
 def test_a_de_novo_sv_overtakes_an_inherited_one_unless_that_parent_is_affected(in_family):

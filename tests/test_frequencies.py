@@ -29,6 +29,7 @@ def frequency(read, ranking_of):
         ("<DEL>", "AC=30;AN=1000", 0.03),
         ("<DEL>", "SF=0.04", 0.04),
         ("<DEL>", "OCC=1;FRQ=0.05", 0.05),
+        ("<DEL>", "FRQ=0.1;NSAMPLES=20;VARIANTS=|patient:1:2|other:1:2", 0.05),
         ("<DUP>", "AF=0.2", None),
         ("<CN=0>,<CN=1>,<CN=2>,<CN=3>", "AF=0.01,0.04,0.9,0.05", 0.05),
         ("<CNV>", "CN_FREQ=0.01,0.05,0.9,0.04", 0.06),
@@ -59,7 +60,7 @@ def test_controls_are_counted_from_genotypes_without_the_patient(frequency, tmp_
     assert (
         frequency(DELETION, write_vcf(tmp_path / "controls", [line], samples=["patient", *"abcd"])) == 0.125
     )
-    svdb = line.replace("AF=0.48", "OCC=2;FRQ=0.4")
+    svdb = line.replace("AF=0.48", "OCC=2;FRQ=0.4;NSAMPLES=5")
     assert frequency(DELETION, write_vcf(tmp_path / "svdb", [svdb], samples=[*"zabcd"])) == 0.4
     assert frequency(DELETION, write_vcf(tmp_path / "svdb", [svdb], samples=["patient", *"abcd"])) == 0.25
 
@@ -90,6 +91,11 @@ def test_junctions_match_at_both_ends(frequency, tmp_path, mate, expected):
     assert frequency(record("chr2", 5000, f"]chr15:{START}]N"), sites) == expected
 
 
+def test_controls_from_a_depth_caller_are_counted_by_copy_number(frequency, tmp_path):
+    line = sv("CNV", "chr15", START, END, "1\t2\t2\t3", format="CN")
+    assert frequency(DELETION, write_vcf(tmp_path / "controls", [line], samples=[*"abcd"])) == 0.25
+
+
 def test_a_confidence_interval_gives_slack(frequency, tmp_path):
     sites = sites_vcf(tmp_path / "sites", record("chr15", START + 500, "<DEL>", f"END={END};AF=0.2"))
     assert frequency(DELETION, sites) is None
@@ -97,7 +103,7 @@ def test_a_confidence_interval_gives_slack(frequency, tmp_path):
 
 
 def test_only_the_keys_that_the_user_names_are_frequencies(frequency, read_text):
-    line = record("chr15", START, "<DEL>", f"END={END};AF=0.48;gnomad_svAF=0.02;swegenAF=0.03;other=-1")
+    line = record("chr15", START, "<DEL>", f"END={END};AF=0.48;gnomad_svAF=0.02;swegenAF=0,0.03;other=-1")
     assert frequency(line) is None
     assert frequency(line, af_key=["gnomad_svAF", "swegenAF", "other"]) == 0.03
     assert (

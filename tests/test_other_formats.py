@@ -10,6 +10,10 @@ from svrank.errors import DataError, UsageError
 
 TWO_CALLS = [("DEL", 1001, 2000), ("DUP", 1_500_001, 2_500_000)]
 TABLES = [
+    "1\t1000\t2000\tDEL\tINS\n2\t1500000\t2500000\tDUP\tloss of function\n",
+    "Sample:12345\nid,chrom,start,end,type\n#1,1,1000,2000,Mosaic loss\n"
+    "#2,2,1500000,2500000,Heterozygous duplication\n",
+    "arr[hg38] 1p36.33-p36.32(900x2,1,001_2,000x1,2,100x2),2p25.3(1500001_2500000)x3",
     "1\t1000\t2000\tDEL\n2\t1500000\t2500000\tDUP\n",
     "#Chrom\tStart\tEnd\tSV type\tScore\r\n1 1000 2000 loss 4.5\r\n2  1500000 2500000 Gain 7\r\n",
     "track name=x\n# chrom\tStart\tEnd\tVariant_type\tNote\n1\t1000\t2000\tDEL\t\n"
@@ -44,6 +48,14 @@ def test_options_say_what_a_table_cannot(read_text):
         read_text("1\t1000\t2000\tname\n")
     with pytest.raises(UsageError, match="give --genome"):
         read_text(TABLES[0], genome=None)
+
+
+def test_a_tables_own_words_outweigh_assumptions(read_text):
+    text = "chrom,start,end,type,cn,zygosity\n1,5,900,,3,het\n1,1000,2000,LOH,,\n1,3000,4000,DEL,,HOM_REF\n"
+    events = read_text(text, svtype="DEL").events
+    assert events["svtype"].to_list() == ["DUP", None, "DEL"] and events["zygosity"][2] == "absent"
+    assert "not a type" in events["skip_reason"][1]
+    assert read_text("chrom,start,end,svtype,chr2,end2\n1,900,901,CTX,2,5000\n").events["pos2"].item() == 5000
 
 
 def test_phenosvs_table_has_ids_insertions_and_terms(read_text):
@@ -123,7 +135,8 @@ def test_iscn_strings_name_their_build_and_direction(read_text, text, expected):
     ("text", "cause"),
     [
         ("1\t1000\t2000\tDEL\n1\t5000\t4000\tDEL\n", "line 2: end precedes start"),
-        ("1\t1000\t2000\tDEL\n1\t5000\t6000\tweird\n", "line 2: type 'weird'"),
+        ("1\t1000\t2000\tDEL\n1\t5000\t6000\n", "line 2: its type is empty"),
+        ("arr[GRCh38] 1p36.33(1000_2000)x1,Xp21.1 31500000_31700000x0", "lacks its brackets"),
         ("1\t1000\t2000\tDEL\n1\t1.2E+06\t1300000\tDEL\n", "line 2: start '1.2E.06'"),
         ("1\t10x00\t200000\tDEL\n1\t5000\t6000\tDEL\n", "line 1: expected chromosome, start and end"),
         ("1 10x0 2000 DEL\n1 5000 6000 DEL\n", "line 1: expected chromosome, start and end"),

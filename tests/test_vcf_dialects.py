@@ -4,6 +4,7 @@ import json
 import pysam
 import pytest
 from builders import EXAMPLE, GRCH38, MARFAN, parts, places, read_tsv, record, sv, write_vcf
+from pysam import bcftools
 
 from svrank import files
 from svrank.errors import DataError
@@ -139,6 +140,52 @@ def test_the_ways_of_writing_copy_number(read, alt, info, values, version, expec
 def test_a_copy_neutral_loss_of_heterozygosity_is_neither_loss_nor_gain(read):
     events = read(record("chr1", 1000, "<DEL>,<DUP>", "END=9000", "1/2:2", format="GT:CN")).events
     assert events["skip_reason"].str.contains("loss of heterozygosity").to_list() == [True, True]
+
+
+@pytest.mark.parametrize("alt", ["<DEL>", "<CN0>,<CN2>"])
+def test_a_loss_at_normal_copy_number_is_skipped_even_when_split(read, alt):
+    assert (
+        "no loss of copies"
+        in read(record("chr1", 1000, alt, "END=9000", "1/2:2", format="GT:CN")).events["skip_reason"][0]
+    )
+
+
+@pytest.mark.parametrize(("keys", "values"), [("GT:AD:CN", "0/0:.,.:0"), ("GT:AD:CN:CNQ", "0/0:0,0:0:99")])
+def test_a_depth_call_of_no_copies_outweighs_a_reference_genotype(read, keys, values):
+    assert zygosities(read(sv("DEL", "chr1", 1000, 2000, values, format=keys))) == [("DEL", "homozygous")]
+
+
+def test_beside_read_counts_the_genotype_outweighs_the_copy_number(read):
+    assert zygosities(read(sv("DEL", "chr1", 1000, 2000, "0/0:0:40", format="GT:CN:DR"))) == [
+        ("DEL", "absent")
+    ]
+
+
+@pytest.mark.parametrize(("alt", "info"), [("<DUP>", "SVCLAIM=D"), ("<DUP:INT>", ".")])
+def test_a_gain_of_unknown_location_says_so(read, alt, info):
+    table = read(record("chr1", 1000, alt, f"END=9000;{info}"))
+    assert parts(table) == [("DUP", 1000, 9000)] and "may lie elsewhere" in table.events["note"].item()
+
+
+def test_bcftools_reads_the_ranked_vcf_of_a_sloppy_input(svrank, tmp_path):
+    meta = [GRCH38, '##FORMAT=<ID=CN,Number=1,Type=Integer,Description="Copies">']
+    line = record(
+        "chr15",
+        48_452_561,
+        "<CNV>",
+        '"END=48463240;NEW=a,b;FLAG"',
+        "./.:1.1\t0/0:2",
+        format="GT:CN",
+        filter="Odd",
+    )
+    path = write_vcf(tmp_path / "calls.vcf", [line], meta, ["patient", "other"])
+    path.write_text(path.read_text().replace("#CHROM", "#chrom"))
+    svrank("run", path, "--sample", "patient", "-o", tmp_path)
+    fields = bcftools.view("-H", str(tmp_path / "ranked.vcf.gz")).split()
+    assert fields[7].startswith("END=48463240;NEW=a,b;FLAG;SVRANK_") and fields[9:] == ["./.:1.1", "0/0:2"]
+    assert "##INFO=<ID=SVRANK_SCORE,Number=1,Type=Float" in bcftools.view(
+        "-h", str(tmp_path / "ranked.vcf.gz")
+    )
 
 
 def test_a_sample_without_gt_is_kept_and_its_own_filter_counts(read):

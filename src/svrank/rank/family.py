@@ -9,6 +9,7 @@ import polars as pl
 # A healthy carrier does not clear an SV: penetrance can be low, and the SV may be half of a recessive pair.
 CARRIED_BY_A_HEALTHY_PARENT = 0.1
 UNDECIDED = 0.5
+NOT_CALLED_IN_THE_PATIENT = 0.1
 
 
 def _carries(parent: str) -> pl.Expr:
@@ -23,7 +24,7 @@ def with_inheritance(
     events: pl.DataFrame, hits: pl.DataFrame, family: Mapping[str, Any] | None
 ) -> pl.DataFrame:
     """Add `inheritance`, `inherited_from` and `family_weight`, which multiplies the score."""
-    if family is None:
+    if family is None or not family["genotyped"]:
         nothing = pl.lit(None, pl.String)
         return events.with_columns(
             inheritance=nothing, inherited_from=nothing, family_weight=pl.lit(None, pl.Float64)
@@ -41,7 +42,7 @@ def with_inheritance(
         "inherited": paternal | maternal,
         "not seen in parents": pl.lit(True),
     }
-    carried = (zygosity != "absent") & pl.col("skip_reason").is_null()
+    carried = pl.col("called") & (zygosity != "absent") & pl.col("skip_reason").is_null()
     origins = {"both": paternal & maternal, "father": paternal, "mother": maternal}
     events = events.with_columns(
         inheritance=_first_true(labels, carried), inherited_from=_first_true(origins, carried)
@@ -58,7 +59,7 @@ def _first_true(conditions: Mapping[str, pl.Expr], applies: pl.Expr) -> pl.Expr:
 def _compound_rows(hits: pl.DataFrame) -> pl.Series:
     """Events that damage a gene from one parent's side while another damages it from the other's."""
     hits = hits.filter(
-        pl.col("zygosity").is_in(["heterozygous", "unknown"]), pl.col("failed_filters").is_null()
+        "called", pl.col("zygosity").is_in(["heterozygous", "unknown"]), pl.col("failed_filters").is_null()
     )
     paternal, maternal = (
         _lacks(other) & ~_lacks(parent) for parent, other in (("father", "mother"), ("mother", "father"))
@@ -91,4 +92,6 @@ def _weight(family: Mapping[str, Any]) -> pl.Expr:
         .then(UNDECIDED)
         .when(inheritance.is_not_null())
         .then(pl.max_horizontal(weights).fill_null(1.0))
+        .when(~pl.col("called"))
+        .then(NOT_CALLED_IN_THE_PATIENT)
     )

@@ -27,10 +27,8 @@ def population_frequencies(
     parts = parts.hstack(events.select(pl.col(_SLACK).fill_null(0), "length")[parts["row"]]).with_columns(
         mate_chrom=pl.col("chrom").gather(mates), mate_start=pl.col("start").gather(mates)
     )
-    # Through text, so that 0.01 in 32 bits is still 0.01 in 64.
-    embedded = reference.table("population").with_columns(pl.col("af").cast(pl.String).cast(pl.Float64))
     of_parts = np.full(parts.height, np.nan)
-    for population in (embedded, *extra):
+    for population in (reference.population, *extra):
         for (svtype,), sites in population.group_by("svtype"):
             calls = parts.filter(kind=svtype)
             call, site = (_near_points if svtype in ("INS", "BND") else _overlapping)(calls, sites, reference)

@@ -15,10 +15,12 @@ from svrank.lift import Chain
 from svrank.tables import Row
 from svrank.variants.alleles import Allele
 from svrank.variants.call import Call, Malformed, type_named
+from svrank.variants.copy_number import copies_in
 from svrank.variants.formats import is_vcf
 from svrank.variants.from_table import shape_of
 from svrank.variants.from_text import builds_named
 from svrank.variants.from_vcf import alleles_of, dialect_of, frequency_in
+from svrank.variants.genotypes import is_from_depth
 from svrank.variants.joining import as_dosage_change
 from svrank.variants.placement import PAST_THE_END, Placer
 from svrank.variants.table_layout import Layout
@@ -40,6 +42,8 @@ SITES = pl.Schema(
     }
 )
 _FREQUENCY_COLUMN = re.compile(r"(\w+_)?(af|frq|freq|frequency|maf)")
+_CALLERS = re.compile(r"sniffles|cutesv|svim|severus|nanovar|nanosv|gridss", re.IGNORECASE)
+_READ_FRACTION = "a caller's AF is a fraction of reads, not a population frequency"
 _SMALLEST_SITE = 20
 _Site = tuple[Call, float]
 
@@ -127,63 +131,86 @@ def _vcf_sites(vcf: Vcf, relatives: Collection[str]) -> Iterator[_Site]:
         raise DataError(vcf.path, "its only samples are the patient and relatives, who are no controls")
     if len(controls) < len(vcf.samples):
         log.warning("%s: the patient and relatives are left out of its frequencies", vcf.path)
+    if not vcf.samples and _CALLERS.search(vcf.stated("source")) and "AN" not in vcf.declared("INFO"):
+        raise DataError(vcf.path, _READ_FRACTION)
     for record in vcf:
         try:
             if record.fault:
                 raise Malformed(record.fault)
             if set(record.fields[FILTER].split(";")) <= {"", ".", "PASS", "MULTIALLELIC"}:
-                yield from _record_sites(record, alleles_of(record, dialect), controls, len(vcf.samples))
+                yield from _record_sites(record, alleles_of(record, dialect), controls, relatives)
         except Malformed as error:
             raise DataError(vcf.path, str(error), record.line) from error
 
 
 def _record_sites(
-    record: Record, alleles: list[Allele], controls: list[int], samples: int
+    record: Record, alleles: list[Allele], controls: list[int], relatives: Collection[str]
 ) -> Iterator[_Site]:
-    by_copies: dict[int, float] = {}
+    samples = [record.sample_values(column) for column in controls] if alleles else []
+    counted = [copies_in(values["CN"]) for values in samples if is_from_depth(values)]
+    shares: dict[float, float] = {}  # of the population, by copy number
     span = None
     for allele in alleles:
         if (call := allele.call()) is None:
             continue
-        if call.svtype is None and "CN_FREQ" in allele.info:  # gnomAD v4's multi-allelic CNVs
-            shares = (frequency_in("CN_FREQ", text) or 0 for text in allele.info["CN_FREQ"].split(","))
-            span, by_copies = call, dict(enumerate(shares))
-        elif (frequency := _frequency(record, allele, controls, samples)) is None:
+        # On X and Y one copy may be normal, so copy numbers there say nothing of a loss.
+        autosomal = call.chrom.upper().removeprefix("CHR") not in ("X", "Y")
+        if (
+            autosomal
+            and call.svtype in (None, "DEL", "DUP")
+            and any(copies is not None for copies in counted)
+        ):
+            span, shares = (
+                call,
+                {
+                    copies: counted.count(copies) / len(samples)
+                    for copies in set(counted)
+                    if copies is not None
+                },
+            )
+        elif autosomal and call.svtype is None and "CN_FREQ" in allele.info:  # gnomAD v4's multi-allelic CNVs
+            listed = allele.info["CN_FREQ"].split(",")
+            span, shares = (
+                call,
+                {copies: frequency_in("CN_FREQ", text) or 0 for copies, text in enumerate(listed)},
+            )
+        elif (frequency := _frequency(allele, samples, relatives)) is None:
             continue
         elif allele.total_copies is None:
             yield call, frequency
-        else:
-            span, by_copies[allele.total_copies] = call, frequency
-    # On X and Y one copy may be normal, so the shares there say nothing of a loss.
-    if span and span.chrom.upper().removeprefix("CHR") not in ("X", "Y"):
+        elif autosomal:
+            span, shares[allele.total_copies] = call, frequency
+    if span:
         yield (
             replace(span, svtype="DEL"),
-            min(1, sum(share for copies, share in by_copies.items() if copies < 2)),
+            min(1, sum(share for copies, share in shares.items() if copies < 2)),
         )
         yield (
             replace(span, svtype="DUP"),
-            min(1, sum(share for copies, share in by_copies.items() if copies > 2)),
+            min(1, sum(share for copies, share in shares.items() if copies > 2)),
         )
 
 
-def _frequency(record: Record, allele: Allele, controls: list[int], samples: int) -> float | None:
+def _frequency(allele: Allele, samples: list[dict[str, str]], relatives: Collection[str]) -> float | None:
     """With genotypes at hand, AF is not read: a caller writes its fraction of reads there."""
     info = allele.info
-    if "FRQ" in info and len(controls) == samples:
-        return frequency_in("FRQ", allele.value("FRQ"))
-    if controls:
-        genotypes = [re.split("[/|]", record.sample_values(column).get("GT", ".")) for column in controls]
-        copies = [genotype.count(str(allele.index + 1)) for genotype in genotypes]
-        # SVDB counts carriers. In a merged VCF an uncalled sample is one in which the SV was not found.
-        return (
-            sum(map(bool, copies)) / len(controls)
-            if "FRQ" in info
-            else min(1, sum(copies) / (2 * len(controls)))
-        )
+    if "FRQ" in info and not samples:  # SVDB names the carriers in VARIANTS
+        own = {entry.partition(":")[0] for entry in info.get("VARIANTS", "").split("|")} & set(relatives)
+        frequency, cohort = frequency_in("FRQ", allele.value("FRQ")), allele.integer("NSAMPLES")
+        return max(0, frequency - len(own) / cohort) if frequency and cohort else frequency
+    if samples:
+        # In a merged VCF, an uncalled sample is one in which the SV was not found.
+        copies = [re.split("[/|]", values.get("GT", ".")).count(str(allele.index + 1)) for values in samples]
+        if "FRQ" in info:
+            whole_cohort = allele.integer("NSAMPLES") == len(samples)
+            return (
+                frequency_in("FRQ", allele.value("FRQ"))
+                if whole_cohort
+                else sum(map(bool, copies)) / len(samples)
+            )
+        return min(1, sum(copies) / (2 * len(samples)))
     if "AN" not in info and info.keys() & {"SUPPORT", "RE"}:
-        raise Malformed(
-            "this is a caller's record, whose AF is a fraction of reads and not a population frequency"
-        )
+        raise Malformed(_READ_FRACTION)
     if key := next((key for key in ("AF", "SF") if allele.value(key)), None):
         return frequency_in(key, allele.value(key))
     carried, called = allele.integer("AC"), allele.integer("AN")

@@ -42,6 +42,10 @@ class Reference:
         return Elements(self.genes, self.genome)
 
     @cached_property
+    def population(self) -> pl.DataFrame:
+        return self.table("population")
+
+    @cached_property
     def hpo(self) -> HpoRelease:
         tables = (self.table(name) for name in ("hpo_terms", "hpo_annotations", "hpo_genes"))
         return HpoRelease(self.description["hpo_version"], *tables)

@@ -1,4 +1,4 @@
-"""Fetching Ensembl's GRCh37 chain. Nothing else in a run uses the network."""
+"""Fetching Ensembl's GRCh37 chain, on request only."""
 
 import gzip
 import hashlib

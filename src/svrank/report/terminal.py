@@ -42,7 +42,7 @@ def print_top(ranking: Ranking) -> None:
     if top.height:
         headings = ["#", "gene", "relation", "SV", "position", "size", "GT", "p_sv", "score", "AF"] + [
             "inheritance"
-        ] * bool(ranking.summary["settings"]["family"])
+        ] * top["inheritance"].is_not_null().any()
         print_table(
             headings,
             [_cells(row)[: len(headings)] for row in top.iter_rows(named=True)],

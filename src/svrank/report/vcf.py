@@ -15,7 +15,7 @@ from svrank import __version__
 from svrank.errors import DataError
 from svrank.rank import Ranking, events_of_records
 from svrank.variants.reading import MALFORMED
-from svrank.variants.vcf import CHROM, FILTER, FORMAT, INFO, POS, Vcf
+from svrank.variants.vcf import CHROM, FILTER, FORMAT, INFO, POS, Record, Vcf
 
 _FIELDS = {  # column: key, type, description
     "status": ("SVRANK_STATUS", "String", "ranked, filtered or skipped"),
@@ -40,6 +40,7 @@ def write_ranked_vcf(ranking: Ranking, calls: Path, path: Path, index: Path) -> 
     malformed = set(unreadable["records"].list.first())  # other tools could not read them either
     used: dict[str, dict[str, None]] = {kind: {} for kind in ("contig", "FILTER", "INFO", "FORMAT")}
     contig_numbers = {name: number for number, name in enumerate(vcf.declared("contig"))}
+    fractional_copies = False
     places, offsets = array("q"), array("q", [0])
     # Records wait on disk, so that sorting needs memory for their positions only.
     with tempfile.TemporaryFile(dir=path.parent) as spill:
@@ -53,6 +54,7 @@ def write_ranked_vcf(ranking: Ranking, calls: Path, path: Path, index: Path) -> 
                 if entry not in ("", ".") and not entry.startswith("SVRANK_")
             ]
             _note_names(fields, entries, used)
+            fractional_copies = fractional_copies or _has_fractional_copies(record)
             fields[INFO] = ";".join([*entries, results.get(record.number, _NO_EVENT)])
             places.append(
                 contig_numbers.setdefault(fields[CHROM], len(contig_numbers)) << 32 | int(fields[POS])
@@ -63,7 +65,9 @@ def write_ranked_vcf(ranking: Ranking, calls: Path, path: Path, index: Path) -> 
         spill.flush()
         spans = ((offsets[number], offsets[number + 1]) for number in np.argsort(places, kind="stable"))
         _write_bgzf(
-            path, _header(vcf, used), (os.pread(spill.fileno(), end - start, start) for start, end in spans)
+            path,
+            _header(vcf, used, fractional_copies),
+            (os.pread(spill.fileno(), end - start, start) for start, end in spans),
         )
     verbosity = pysam.set_verbosity(0)
     try:
@@ -95,10 +99,19 @@ def _note_names(fields: list[str], entries: list[str], used: dict[str, dict[str,
         used["FORMAT"][fields[FORMAT]] = None
 
 
-def _header(vcf: Vcf, used: dict[str, dict[str, None]]) -> str:
+def _has_fractional_copies(record: Record) -> bool:
+    if len(record.fields) <= FORMAT or "CN" not in record.fields[FORMAT]:
+        return False
+    samples = (record.sample_values(column) for column in range(FORMAT + 1, len(record.fields)))
+    return any("." in values.get("CN", "").strip(".") for values in samples)
+
+
+def _header(vcf: Vcf, used: dict[str, dict[str, None]], fractional_copies: bool) -> str:
     lines = [
         line for line in vcf.meta if not line.startswith(("##INFO=<ID=SVRANK_", "##svrank", "##fileformat"))
     ]
+    if fractional_copies:  # some callers declare an integer all the same, which bcftools refuses
+        lines = [re.sub(r"^(##FORMAT=<ID=CN,.*Type=)Integer", r"\1Float", line) for line in lines]
     lines.insert(0, "##fileformat=VCFv{}.{}".format(*vcf.version))
     lines += _missing_declarations(vcf, used)
     lines += [

@@ -33,9 +33,7 @@ def curate(labels: pl.DataFrame, reference: Reference) -> pl.DataFrame:
         labels.height,
     )
     svs = _with_coding(svs.sort(pl.all()), reference)
-    common = reference.table("population").filter(
-        pl.col("af") > COMMON, pl.col("end") - pl.col("start") >= SHORTEST
-    )
+    common = reference.population.filter(pl.col("af") > COMMON, pl.col("end") - pl.col("start") >= SHORTEST)
     common = _with_coding(common.with_columns(label=pl.lit(0, pl.Int8)).select(LABELS.names()), reference)
 
     svs = _without(svs, _alike(svs, common, CONFLICT_OVERLAP)[0])

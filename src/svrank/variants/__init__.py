@@ -13,6 +13,7 @@ from svrank.variants.alleles import LENGTHS_DISAGREE
 from svrank.variants.copy_number import NEEDS_SEX
 from svrank.variants.events import event_table
 from svrank.variants.formats import reader_for
+from svrank.variants.from_table import UNKNOWN_TYPE
 from svrank.variants.joining import join_events
 from svrank.variants.placement import LIFTS_BADLY, PAST_THE_END, Placer
 from svrank.variants.reading import MALFORMED, Reading, ReadOptions
@@ -24,6 +25,7 @@ _WARNINGS = {
     LIFTS_BADLY: "SVs skipped because they do not lift cleanly",
     NEEDS_SEX: "CNVs on X or Y skipped because their direction is unknown without --sex",
     LENGTHS_DISAGREE: "SVs whose END and SVLEN disagree",
+    UNKNOWN_TYPE: "rows skipped because their type is unknown",
     MALFORMED: "malformed records skipped",
 }
 
@@ -61,7 +63,9 @@ def read_calls(path: Path, reference: Reference, **options: Any) -> Table:
 def _family(reading: Reading) -> dict[str, Any] | None:
     if (patient := reading.family.get(reading.sample or "")) is None:
         return None
-    family: dict[str, Any] = {"members": sorted(reading.family)}
+    family: dict[str, Any] = {"members": sorted(reading.family), "genotyped": reading.digest is not None}
+    if not family["genotyped"]:
+        log.warning("inheritance needs a joint VCF; the PED gives only the sample and its sex")
     for role, name in (("father", patient.father), ("mother", patient.mother)):
         parent = reading.family.get(name or "")
         family |= {role: name, f"{role}_affected": parent and parent.affected}

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from svrank.errors import excerpt
-from svrank.variants.call import LARGEST_POSITION, Call, Malformed, SvType, spanning, type_named
+from svrank.variants.call import KEEPS_LEFT, LARGEST_POSITION, Call, Malformed, SvType, spanning, type_named
 
 # Beyond this, one junction is too little evidence that everything between its ends is lost or gained.
 LONGEST_DOSAGE_JUNCTION = 1_000_000
@@ -20,7 +20,6 @@ _COPY_NUMBER = re.compile(r"<(M?CNV|CN=?(\d{1,4}))>", re.ASCII | re.IGNORECASE)
 _REPEAT = re.compile(r"<(STR\d*|VNTR|TR|CNV:TR.*)>", re.IGNORECASE)
 _COMPLEMENT = str.maketrans("ACGT", "TGCA")
 _NO_VARIANT = {"", ".", "*", "<*>", "<NON_REF>", "<REF>", "<CN1>"}
-_KEEPS_LEFT = {"+": True, "3": True, "-": False, "5": False}
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,9 +68,11 @@ class Allele:
 
     def call(self) -> Call | None:
         """None for a small variant or none. A CNV whose direction rests on its copy number has no type."""
-        if self.alt in _NO_VARIANT:
+        if self.alt in ("", ".") and self._stated_type:
+            call: Call | None = self._from_symbol(f"<{self._stated_type}>")
+        elif self.alt in _NO_VARIANT:
             return None
-        if _BASES.fullmatch(self.alt):
+        elif _BASES.fullmatch(self.alt):
             call = self._from_sequence()
         elif self.alt.startswith("<") and self.alt.endswith(">"):
             call = self._from_symbol(self.alt.upper())
@@ -129,7 +130,11 @@ class Allele:
         if max(len(lost), len(gained)) < min_size:
             return None
         if len(lost) < min_size:
-            return self._from_symbol("<DUP>") if self._stated_type == "DUP" else insertion
+            return (
+                self._from_symbol(f"<{self._stated_type}>")
+                if self._stated_type in ("DEL", "DUP", "INV")
+                else insertion
+            )
         span = spanning(self.chrom, first, first + len(lost) - 1, "DEL")
         if self._stated_type == "INV" or gained == lost.translate(_COMPLEMENT)[::-1]:
             return replace(span, svtype="INV")
@@ -150,8 +155,13 @@ class Allele:
             return Call(
                 self.chrom, self.pos, self.pos, "INS", abs(length) if length and length != -1 else None
             )
-        if svtype == "BND":
-            return self._symbolic_junction()
+        if svtype == "BND" or (
+            type_named(symbol) is None and self.info.get("CHR2", self.chrom) != self.chrom
+        ):
+            junction = self._symbolic_junction()
+            # GATK-SV leaves a junction as <BND> when depth does not bear it out.
+            junction.longest_dosage = 0 if symbol == "<BND>" else self.dialect.longest_dosage
+            return junction
         call = self._span(svtype)
         if svtype == "CPX" and (parts := self._complex_parts()):
             call.parts, call.note, call.skip_reason = parts, None, None
@@ -167,12 +177,15 @@ class Allele:
             call.as_breakpoints(
                 "a junction without depth support, so only its breakpoints are scored", svtype == "DEL"
             )
+        elif svtype == "DUP" and (self.value("SVCLAIM") == "D" or symbol.startswith("<DUP:INT")):
+            call.note = "the extra copy may lie elsewhere, and is scored as if in tandem"
         return call
 
     def _symbol_type(self, symbol: str) -> SvType | None:
         copies = _COPY_NUMBER.fullmatch(symbol) or symbol.startswith("<CNV:")
         if not copies:
-            return type_named(symbol) or "CPX"  # hybrids such as DEL/INV, and the unknown
+            hybrid = "/" in symbol or symbol == "<INVDUP>"
+            return "CPX" if hybrid else type_named(symbol) or self._stated_type or "CPX"
         if haplotype := re.fullmatch(r"<CN(\d+)>", symbol):
             return "DUP" if int(haplotype[1]) else "DEL"
         subtype = type_named(symbol.partition(":")[2]) or self._stated_type
@@ -203,7 +216,7 @@ class Allele:
         marks = self.info.get("CT", "").replace("to", "") or self.info.get("STRANDS", flagged)
         if len(marks) < 2 or "," in marks:
             return None, None
-        return _KEEPS_LEFT.get(marks[0]), _KEEPS_LEFT.get(marks[1])
+        return KEEPS_LEFT.get(marks[0]), KEEPS_LEFT.get(marks[1])
 
     def _symbolic_junction(self) -> Call:
         chrom2, end = self.info.get("CHR2"), self.integer("END")

@@ -13,12 +13,16 @@ Sex = Literal["male", "female"]
 
 TYPE_WORDS: dict[str, SvType] = {
     **dict.fromkeys(("del", "deletion", "loss"), "DEL"),
-    **dict.fromkeys(("dup", "duplication", "gain", "amp", "amplification", "triplication", "tandem"), "DUP"),
+    **dict.fromkeys(
+        ("dup", "duplication", "gain", "amp", "amplification", "triplication", "tandem", "tdup"), "DUP"
+    ),
     **dict.fromkeys(("ins", "insertion", "alu", "line1", "l1", "sva", "hervk", "mei"), "INS"),
     **dict.fromkeys(("inv", "inversion"), "INV"),
     **dict.fromkeys(("bnd", "tra", "ctx", "sgl", "translocation", "breakend"), "BND"),
     **dict.fromkeys(("cpx", "complex"), "CPX"),
 }
+
+KEEPS_LEFT = {"+": True, "3": True, "-": False, "5": False}  # as strands, or Delly's 3 and 5, give it
 
 
 @lru_cache(maxsize=1024)
@@ -59,6 +63,7 @@ class Call:
     event_id: str | None = None
     genotype: str | None = None
     zygosity: Zygosity = "unknown"
+    called: bool = True  # False if the sample has a column, and nothing in it says that it carries this
     father: Zygosity | None = None  # None if the parent has no call
     mother: Zygosity | None = None
     failed_filters: str | None = None

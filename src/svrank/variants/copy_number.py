@@ -56,4 +56,4 @@ def copies_in(text: str | None) -> float | None:
         return None
     if not math.isfinite(copies) or copies < 0:
         return None
-    return round(copies) if abs(copies - round(copies)) < _NOISE else copies
+    return round(copies) if round(abs(copies - round(copies)), 6) < _NOISE else copies

@@ -20,6 +20,7 @@ _FROM_THE_CALL = {
     **dict.fromkeys(("failed_filters", "skip_reason", "note"), pl.String),
     **dict.fromkeys(("start", "end", "pos2", "length"), pl.Int64),
     "stated_af": pl.Float64,
+    "called": pl.Boolean,
 }
 _NAMES_AND_SLACK = {
     **dict.fromkeys(("event", "id"), pl.String),

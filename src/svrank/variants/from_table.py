@@ -7,15 +7,25 @@ from svrank.errors import DataError, UsageError, excerpt
 from svrank.phenotype.terms import terms_in
 from svrank.tables import Row, header_names, whole_number
 from svrank.variants.alleles import LONGEST_DOSAGE_JUNCTION, Allele, Dialect
-from svrank.variants.call import LARGEST_POSITION, Call, Malformed, SvType, Zygosity, spanning, type_named
+from svrank.variants.call import (
+    KEEPS_LEFT,
+    LARGEST_POSITION,
+    TYPE_WORDS,
+    Call,
+    Malformed,
+    SvType,
+    Zygosity,
+    spanning,
+    type_named,
+)
 from svrank.variants.copy_number import copies_in
 from svrank.variants.from_vcf import frequency_in
 from svrank.variants.genotypes import zygosity_of
 from svrank.variants.reading import MOST_CALLS, OTHER_SAMPLE, Reading
 from svrank.variants.table_layout import Layout
 
+UNKNOWN_TYPE = "not a type that svrank scores"
 _ZYGOSITIES: dict[str, Zygosity] = {"het": "heterozygous", "hom": "homozygous", "hem": "hemizygous"}
-_KEEPS_LEFT = {"+": True, "-": False}
 _BLANK = ("", ".", "NA")
 
 
@@ -104,8 +114,10 @@ def _described(row: Row, reading: Reading) -> Call:
     call.zygosity = (
         zygosity_of(genotype) if call.genotype else _ZYGOSITIES.get(genotype[:3].lower(), "unknown")
     )
+    if re.search("ref|wild", genotype.lower()):
+        call.zygosity = "absent"
     ploidy, copies = reading.ploidy(call, reading.sex), copies_in(cells.get("cn") or values.get("CN"))
-    if call.svtype is None:
+    if call.svtype is None and not call.skip_reason:
         if copies is None and cells.get("cn", "") not in _BLANK:
             raise row.error(f"cn {excerpt(cells['cn'])} is not a copy number")
         ploidy.settle_direction(call, copies)
@@ -115,11 +127,21 @@ def _described(row: Row, reading: Reading) -> Call:
     return call
 
 
+def _type_in(word: str) -> SvType | None:
+    """Also the one type among several words, as in "mosaic loss"."""
+    if copies := re.fullmatch(r"<?CN(0|2)>?", word.upper()):
+        return "DUP" if int(copies[1]) else "DEL"
+    if re.search(r"loh|heterozygosity|neutral", word.lower()):
+        return None
+    types = {TYPE_WORDS[part] for part in re.split(r"[\W_]+", word.lower()) if part in TYPE_WORDS}
+    return type_named(word) or ("CPX" if len(types) > 1 else next(iter(types), None))
+
+
 def shape_of(row: Row, default_type: SvType | None = None, one_based: bool = False) -> Call:
     """The row's type and place. The type is None where the copy number must give it."""
     cells, chrom = row.cells, row.text("chrom")
-    word = cells.get("svtype", "")
-    svtype = default_type if word in _BLANK else type_named(word)
+    word, counted = cells.get("svtype", ""), cells.get("cn", "") not in _BLANK
+    svtype = _type_in(word) if word not in _BLANK or counted else default_type
     start, end = _position(row, "start"), _position(row, "end")
     if re.search(r"[\[\]]", cells.get("alt", "")) or (
         word in _BLANK and cells.get("alt", "").startswith("<")
@@ -130,13 +152,14 @@ def shape_of(row: Row, default_type: SvType | None = None, one_based: bool = Fal
     if "start2" in cells and cells.get("chrom2", "") and (svtype in (None, "BND") or "end2" in cells):
         return _junction(row, svtype)
     if svtype == "BND" and cells.get("chrom2", "") not in _BLANK:
-        return Call(chrom, start, start, "BND", None, cells["chrom2"], end)
-    if svtype is None and not (word.upper().strip("<>") in ("CNV", "MCNV") or ("cn" in cells and not word)):
-        raise row.error(
-            f"type {excerpt(word)} is not a deletion, duplication, insertion, inversion or breakend"
-        )
+        pos2 = end if cells.get("end2", "") in _BLANK else _position(row, "end2")
+        return Call(chrom, start, start, "BND", None, cells["chrom2"], pos2)
     if end < start:
         raise row.error("end precedes start")
+    if svtype is None and not counted and word.upper().strip("<>") not in ("CNV", "MCNV"):
+        if word in _BLANK and "cn" not in cells:
+            raise row.error("its type is empty")
+        return Call(chrom, start + 1, end, None, skip_reason=f"{UNKNOWN_TYPE} ({excerpt(word)})")
     length = whole_number(cells.get("length", "").lstrip("-"))
     # A length column, or DECoN's chr:start-end column, shows that both ends are inclusive.
     inclusive = one_based or "genomic_id" in cells or (length == end - start + 1 and svtype != "INS")
@@ -166,7 +189,7 @@ def _junction(row: Row, svtype: SvType | None) -> Call:
         return (low + 1 + _position(row, end)) // 2 if end in cells else low
 
     pos = middle("start", "end") if "end2" in cells else _position(row, "start")
-    sides = [_KEEPS_LEFT.get(cells.get(strand, "")) for strand in ("strand1", "strand2")]
+    sides = [KEEPS_LEFT.get(cells.get(strand, "")) for strand in ("strand1", "strand2")]
     if chrom2 == ".":
         return Call(chrom, pos, pos, "BND", keeps_left=sides[0])
     pos2 = middle("start2", "end2")

@@ -11,12 +11,13 @@ from svrank.variants.copy_number import NORMAL_COPIES
 from svrank.variants.reading import OTHER_SAMPLE, Reading
 
 _DASH = r"\s?[-_\u2010-\u2015\u2212]\s?"
-_BAND = r"(?<![\d.])(\d\d?|[XY])(?:[pq](?:[\d.]{1,6}|ter)){1,2}"
+_BAND = r"(?<![\d.])(\d\d?|[XY])(?:-?[pq](?:[\d.]{1,6}|ter)){1,2}"
 PENNCNV = re.compile(
     r"\s*([\w.]+):(\d+)-(\d+)\s+numsnp=\S+\s+length=\S+\s+state(\d),cn=(\d+)(?:\s+(\S+))?", re.ASCII
 )
+_CONTIG = r"(?i:chr)\w+|\d\d?|[XYMxy]|MT|\w+\.\d+"
 TYPED = re.compile(
-    rf'\s*"?([\w.]+):([\d,.]+)(?:{_DASH}([\d,.]+))?(?:[:\s,;]+([A-Za-z<][\w:<> ]*))?"?\s*', re.ASCII
+    rf'\s*"?({_CONTIG}):([\d,.]+)(?:{_DASH}([\d,.]+))?(?:[:\s,;]+([A-Za-z<][\w:<> ]*))?"?\s*', re.ASCII
 )
 ISCN = re.compile(r"(?<![a-z])arr(?![a-z])[\s\[(]*(?:GRCh|hg\d|NCBI|T2T|CHM|[\dXY])", re.IGNORECASE)
 KARYOTYPE = re.compile(r"(?<![\d,])\d\d, ?[XY]{1,5}(?![A-Za-z])")
@@ -99,6 +100,8 @@ def read_typed(reading: Reading) -> None:
             if svtype in ("INS", "BND")
             else spanning(chrom, first, last, svtype)
         )
+        if svtype == "BND" and last > first:
+            call.chrom2, call.pos2 = chrom, last
         reading.ploidy(call, reading.sex).mark_hemizygous(call)
         reading.add_record([call])
 
@@ -121,8 +124,10 @@ def read_iscn(reading: Reading) -> None:
             raise Malformed(
                 f"{excerpt(line)} is not an ISCN array string; bands alone do not place a breakpoint"
             )
-        events = _ISCN_EVENT.finditer(_ISCN_BUILD.sub("", line[opening.start() :]))
-        calls = [call for event in events for call in _iscn_calls(event, reading)]
+        text = _ISCN_BUILD.sub("", line[opening.start() :])
+        if stray := re.search(r"[\d,]{4,}\s?[x\u00d7]\d", _ISCN_EVENT.sub(" ", text)):
+            raise Malformed(f"the event that ends in {excerpt(stray[0])} lacks its brackets")
+        calls = [call for event in _ISCN_EVENT.finditer(text) for call in _iscn_calls(event, reading)]
         if not calls:
             raise Malformed(f"{excerpt(line)} has no event such as 1p36.33(1001_2000)x1")
         for call in calls:
@@ -134,7 +139,7 @@ def read_iscn(reading: Reading) -> None:
 def _iscn_calls(event: re.Match[str], reading: Reading) -> list[Call]:
     number, inside, copies, other_copies, heterozygosity = event.groups()
     # The long form also gives the nearest normal probes: (900x2,1001_2000x1,2100x2).
-    if number and (detailed := re.search(r"(\d+_\d+)[x\u00d7](\d+)", inside)):
+    if number and (detailed := re.search(r"(?:^|[x\u00d7]\d,)([\d,]+_[\d,]+)[x\u00d7](\d+)", inside)):
         inside, copies = detailed.groups()
     if number is None and copies is None:
         if re.search(r"\d{4}|\d,\d{3}", inside):

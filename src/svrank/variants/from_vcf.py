@@ -73,7 +73,7 @@ def read_vcf(reading: Reading) -> None:
 class _RecordReader:
     def __init__(self, vcf: Vcf, reading: Reading) -> None:
         self.reading, self.dialect = reading, dialect_of(vcf, reading.options.min_size)
-        self.column = vcf.column_of(reading.sample)
+        self.vcf, self.column = vcf, vcf.column_of(reading.sample)
         self.unseen_keys = set(reading.options.af_key) - vcf.declared("INFO").keys()
         patient = reading.family.get(reading.sample or "")
         self.father = vcf.column_of(patient.father) if patient else None
@@ -96,6 +96,9 @@ class _RecordReader:
             ";".join(name for name in names if name.upper() not in ("", ".", "PASS")) or None
         )
 
+        if not call.called and len(self.vcf.samples) > 1:
+            call.note = call.note or "this sample has no call here, so it may be another sample's"
+
         def of_parent(column: int, sex: Sex) -> Zygosity | None:
             ploidy = self.reading.ploidy(call, sex)
             return parents_zygosity(call, untyped, allele, alleles, record.sample_values(column), ploidy)
@@ -108,8 +111,9 @@ class _RecordReader:
         call.ids = [] if record.fields[ID] in ("", ".") else [record.fields[ID]]
         call.mate_id = info.get("MATEID") or info.get("MATE_ID") or info.get("PARID")
         call.event_id = allele.value("EVENT") if "EVENT" in info else None
-        for key in self.reading.options.af_key:
-            if key in info:
-                self.unseen_keys.discard(key)
-                if (frequency := frequency_in(key, allele.value(key))) is not None:
+        for key in info.keys() & self.reading.options.af_key if self.reading.options.af_key else ():
+            self.unseen_keys.discard(key)
+            # With one ALT, a list holds the frequencies of several matches.
+            for text in [allele.value(key)] if "," in record.fields[ALT] else info[key].split(","):
+                if (frequency := frequency_in(key, text)) is not None:
                     call.stated_af = max(frequency, call.stated_af or 0)

@@ -11,6 +11,7 @@ from svrank.variants.call import Call, Malformed, Zygosity
 from svrank.variants.copy_number import NORMAL_COPIES, Ploidy, copies_in
 
 _GENOTYPE = re.compile(r"[/|]?(\d{1,4}|\.)([/|](\d{1,4}|\.))*", re.ASCII)
+_READ_EVIDENCE = {"GL", "PL", "AD", "DR", "DV", "RR", "RV", "PR", "SR"}
 _LOWEST_PARENT_QUALITY = 10
 
 
@@ -20,15 +21,46 @@ def apply_genotype(
     """Set the call's genotype and zygosity, and its type where only the copy number gives it."""
     call.genotype = values.get("GT") or None
     call.zygosity = zygosity_of(call.genotype or ".", allele.index + 1, alleles)
+    call.called = (
+        not values or call.zygosity != "unknown" or re.search("[1-9]", call.genotype or "") is not None
+    )
     copies = copies_in(values.get("CN"))
     if call.svtype is None and not call.skip_reason:
         _settle_cnv(call, allele, alleles, copies, ploidy)
-    elif allele.alt in ("<DEL>", "<DUP>") and call.zygosity != "absent":
-        _rule_out_loh(call, alleles, copies, ploidy)
-    # Depth callers write a placeholder genotype, so no copies at all outweighs it, unless none is normal.
-    if call.svtype == "DEL" and copies == 0 and alleles == 1 and ploidy.low > 0:
-        call.zygosity = "homozygous"
-    ploidy.mark_hemizygous(call, haploid_genotype=(call.genotype or "").isdigit() and alleles == 1)
+        call.called |= copies is not None
+    elif call.svtype in ("DEL", "DUP") and copies is not None and is_from_depth(values):
+        _weigh_copies(call, alleles, copies, ploidy, mosaic="MOSAIC" in allele.info)
+    elif re.search("CNLOH|GAINLOH" if call.svtype == "DEL" else "CNLOH", " ".join(call.ids)):
+        call.skip_reason = _no_change(call)  # DRAGEN's IDs say so even where there is no sample
+    haploid = (call.genotype or "").isdigit() and alleles == 1 and not copies
+    ploidy.mark_hemizygous(call, haploid)
+
+
+def is_from_depth(values: Mapping[str, str]) -> bool:
+    """A depth caller's GT can be a placeholder. Beside read counts, it is CN that is the rough estimate."""
+    if "CN" not in values:
+        return False
+    sure_of_none = values["CN"] == "0" and "CNQ" in values
+    return sure_of_none or not any(values.get(key, "").strip(".,") for key in _READ_EVIDENCE)
+
+
+def _weigh_copies(call: Call, alleles: int, copies: float, ploidy: Ploidy, *, mosaic: bool) -> None:
+    loss = call.svtype == "DEL"
+    changed = copies < ploidy.low if loss else copies > ploidy.high
+    unchanged = copies >= ploidy.high if loss else copies <= ploidy.low
+    if changed and not (alleles > 1 and call.zygosity == "absent"):
+        call.called = True
+        if loss or call.zygosity == "absent":
+            ploidy.settle_direction(call, copies)
+    elif unchanged and not call.called:
+        call.zygosity, call.called = "absent", True
+    elif unchanged and call.zygosity != "absent" and not mosaic:
+        call.skip_reason = _no_change(call)
+
+
+def _no_change(call: Call) -> str:
+    """A loss of heterozygosity is written <DEL>,<DUP>: one haplotype is lost and the other gained."""
+    return f"no {'loss' if call.svtype == 'DEL' else 'gain'} of copies, as in a loss of heterozygosity"
 
 
 def _settle_cnv(call: Call, allele: Allele, alleles: int, copies: float | None, ploidy: Ploidy) -> None:
@@ -47,39 +79,22 @@ def _settle_cnv(call: Call, allele: Allele, alleles: int, copies: float | None, 
             call.zygosity = "absent"
 
 
-def _rule_out_loh(call: Call, alleles: int, copies: float | None, ploidy: Ploidy) -> None:
-    """A loss of heterozygosity is written <DEL>,<DUP>: one haplotype is lost and the other gained."""
-    named = " ".join(call.ids).upper()
-    if copies is not None and (alleles > 1 or "LOH" in named):
-        unchanged = copies >= ploidy.high if call.svtype == "DEL" else copies <= ploidy.low
-    else:
-        unchanged = "CNLOH" in named or ("GAINLOH" in named and call.svtype == "DEL")
-    if unchanged:
-        call.skip_reason = (
-            f"a loss of heterozygosity with no {'loss' if call.svtype == 'DEL' else 'gain'} of copies"
-        )
-
-
 def parents_zygosity(
     child: Call, untyped: Call, allele: Allele, alleles: int, values: Mapping[str, str], ploidy: Ploidy
 ) -> Zygosity | None:
     """A parent's zygosity for the child's call; None if the parent has no call that can be trusted."""
     parent = replace(untyped)
     apply_genotype(parent, allele, alleles, values, ploidy)
-    if parent.skip_reason:
-        lacks = (
-            parent.skip_reason == NORMAL_COPIES
-            or zygosity_of(parent.genotype or ".", allele.index + 1, alleles) == "absent"
-        )
-    else:
-        lacks = parent.zygosity == "absent" or parent.svtype != child.svtype
-    if lacks:
-        quality = copies_in(values.get("GQ"))
-        doubtful = values.get("FT", ".") not in (".", "PASS", "HomRef") or values.get("DP") == "0"
-        return None if doubtful or (quality is not None and quality < _LOWEST_PARENT_QUALITY) else "absent"
-    by_copies = untyped.svtype is None or values.get("CN") == "0"
-    carries = by_copies or str(allele.index + 1) in re.findall(r"\d+", parent.genotype or "")
-    return parent.zygosity if carries and not parent.skip_reason else None
+    if not parent.called:
+        return None
+    if parent.zygosity != "absent" and parent.skip_reason != NORMAL_COPIES:
+        if parent.skip_reason:
+            return None
+        if parent.svtype == child.svtype:
+            return parent.zygosity
+    quality = copies_in(values.get("GQ"))
+    doubtful = values.get("FT", ".") not in (".", "PASS", "HomRef") or values.get("DP") == "0"
+    return None if doubtful or (quality is not None and quality < _LOWEST_PARENT_QUALITY) else "absent"
 
 
 @lru_cache(maxsize=1024)

@@ -78,6 +78,7 @@ def _absorb(call: Call, members: list[Call]) -> Call:
     return replace(
         call,
         genotype=carrier.genotype,
+        called=any(member.called for member in members),
         zygosity=carrier.zygosity,
         father=parents["father"],
         mother=parents["mother"],
@@ -172,10 +173,12 @@ def _balanced_event(*halves: tuple[_Place, Call]) -> Call:
 
 
 def _join_named_events(calls: list[Call], genome: Genome) -> list[Call]:
-    groups: dict[tuple[str, bool], list[Call]] = defaultdict(list)
+    groups: dict[tuple[object, ...], list[Call]] = defaultdict(list)
     joined: list[Call] = []
     for call in calls:
-        (groups[call.event_id, call.zygosity == "absent"] if call.event_id else joined).append(call)
+        # Calls with different carriers cannot have arisen together, whatever their name.
+        lacking = [zygosity == "absent" for zygosity in (call.zygosity, call.father, call.mother)]
+        (groups[call.event_id, *lacking] if call.event_id else joined).append(call)
     for members in groups.values():
         alleles_of_one_record = len({tuple(member.records) for member in members}) < len(members)
         joined += (

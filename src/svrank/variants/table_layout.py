@@ -10,7 +10,7 @@ from svrank.bed import holds_data, is_interval, require_title
 from svrank.errors import DataError
 from svrank.files import read_lines
 from svrank.tables import DELIMITERS, LINES_ABOVE_HEADER, Row, header_names, split_cells
-from svrank.variants.call import type_named
+from svrank.variants.call import TYPE_WORDS
 
 _SPELLINGS = {
     "chrom": (
@@ -53,6 +53,8 @@ _SPELLINGS = {
     "strand2": ("strand2",),
 }
 _PLACE = ("chrom", "start", "end")
+_TYPE_CELL = re.compile(rf"<?(copy[ _]number[ _])?({'|'.join(TYPE_WORDS)}|cnv)(:[\w:]+)?>?", re.IGNORECASE)
+_MATE_CONTIG = re.compile(r"chr.+|\d\d?|[XY.]|MT|[A-Z]{2}_?\d+\.\d+", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -73,7 +75,8 @@ class Layout:
                 below = next((text for _, text in top[index + 1 :] if holds_data(text)), None)
                 if columns and (below is None or _fits(header, split_cells(below, delimiter), delimiter)):
                     return Layout(path, delimiter, number + 1, columns, header)
-                if holds_data(line) and (columns := _positional_columns(split_cells(line, delimiter))):
+                rows = [split_cells(text, delimiter) for _, text in top[index:] if holds_data(text)]
+                if holds_data(line) and (columns := _positional_columns(rows)):
                     return Layout(path, delimiter, number, columns, None)
             if holds_data(line):
                 require_title(path, number, line)
@@ -81,13 +84,14 @@ class Layout:
 
     def rows(self) -> Iterator[Row | DataError]:
         for number, line in read_lines(self.path):
-            if (
-                number < self.first_line
-                or not holds_data(line)
-                or header_names(line, self.delimiter) == self.header
-            ):
+            if number < self.first_line or header_names(line, self.delimiter) == self.header:
                 continue
             cells = split_cells(line, self.delimiter)
+            numbered_row = (
+                self.columns["chrom"] > 0 and len(cells) == len(self.header or ()) and any(cells[1:])
+            )  # "#1"
+            if not (holds_data(line) or numbered_row):
+                continue
             if self.header and any(cells[len(self.header) :]):
                 yield DataError(
                     self.path, f"{len(cells)} columns where the header has {len(self.header)}", number
@@ -116,16 +120,17 @@ def _named_columns(header: list[str]) -> dict[str, int] | None:
     )
 
 
-def _positional_columns(cells: list[str]) -> dict[str, int] | None:
+def _positional_columns(rows: list[list[str]]) -> dict[str, int] | None:
+    """The columns of a table without a header, from its first rows."""
+    cells = rows[0]
     if not is_interval(cells):
         return None
     names = list(_PLACE)
-    typed = next((at for at in (4, 3) if at < len(cells) and type_named(cells[at])), None)
-    if (
-        typed is None
-        and is_interval(cells[3:])
-        and re.fullmatch(r"(?i)chr.+|\d\d?|[XY.]|MT|[A-Z]{2}_?\d+\.\d+", cells[3])
-    ):
+    # AnnotSV has the type fourth, and PhenoSV fifth, after an ID.
+    typed = next(
+        (at for at in (3, 4) for row in rows if _TYPE_CELL.fullmatch("".join(row[at : at + 1]))), None
+    )
+    if typed is None and is_interval(cells[3:]) and _MATE_CONTIG.fullmatch(cells[3]):
         names += ["chrom2", "start2", "end2"]
         # PhenoSV has the strands before the name, and bedtools after the name and a score.
         if len(cells) >= 8 and all(cell in ("+", "-") for cell in cells[6:8]):

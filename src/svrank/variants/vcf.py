@@ -77,7 +77,7 @@ class Vcf:
                 continue
             columns = line.rstrip().split("\t")
             if [name.upper() for name in columns[: INFO + 1]] == _FIXED_COLUMNS:
-                return columns
+                return _FIXED_COLUMNS + ["FORMAT"] * (len(columns) > FORMAT) + columns[FORMAT + 1 :]
             if line.upper().startswith("#CHROM"):
                 raise DataError(
                     self.path, f"the columns must be {', '.join(_FIXED_COLUMNS)}, between tabs", number
