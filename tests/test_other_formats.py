@@ -58,6 +58,17 @@ def test_a_tables_own_words_outweigh_assumptions(read_text):
     assert read_text("chrom,start,end,svtype,chr2,end2\n1,900,901,CTX,2,5000\n").events["pos2"].item() == 5000
 
 
+@pytest.mark.parametrize("blank", [".", "NA", ""])
+def test_a_deletion_in_a_table_with_columns_for_a_mate_stays_a_deletion(read_text, blank):
+    text = f"chrom,start,end,chrom2,start2,end2,type\n1,1000,2000,{blank},{blank},{blank},DEL\n"
+    assert places(read_text(text)) == TWO_CALLS[:1]
+
+
+def test_annotsvs_repeats_of_a_normal_segment_are_counted(read_text):
+    table = read_text("AnnotSV_ID,SV_chrom,SV_start,SV_end,SV_type,CN\n" + "a,1,1000,2000,CNV,2\n" * 2)
+    assert table.stamp.calls["without_event"] == {"the copy number is normal": 2}
+
+
 def test_phenosvs_table_has_ids_insertions_and_terms(read_text):
     table = read_text("chr1,1000,2000,sv1,deletion,HP:0001250,HP:0001263\nchr1,5000,5000,sv2,insertion\n")
     assert places(table) == [("DEL", 1001, 2000), ("INS", 5000, 5000)]

@@ -52,8 +52,9 @@ def read_table_calls(reading: Reading) -> None:
                 reading.records += 1
             else:
                 call = _described(row, reading)
-                first_rows |= {name: call for name in [row.cells.get("annotsv_id")] if name}
                 reading.add_record([call])
+                if call.records and (name := row.cells.get("annotsv_id")):
+                    first_rows[name] = call
         except Malformed as error:
             reading.add_bad_record(str(error), row.line)
         except DataError as error:
@@ -149,7 +150,8 @@ def shape_of(row: Row, default_type: SvType | None = None, one_based: bool = Fal
         allele = Allele(chrom, start, "N", cells["alt"], 0, {"END": str(end)}, Dialect(1))
         if call := allele.call():
             return call
-    if "start2" in cells and cells.get("chrom2", "") and (svtype in (None, "BND") or "end2" in cells):
+    mated = cells.get("chrom2", "") not in _BLANK and "end2" in cells
+    if "start2" in cells and cells.get("chrom2", "") and (svtype in (None, "BND") or mated):
         return _junction(row, svtype)
     if svtype == "BND" and cells.get("chrom2", "") not in _BLANK:
         pos2 = end if cells.get("end2", "") in _BLANK else _position(row, "end2")
