@@ -9,7 +9,7 @@ class DataError(Exception):
     def __init__(self, source: Path | str, cause: str, line: int | None = None) -> None:
         place = "" if line is None else f" line {line}"
         super().__init__(f"{source}{place}: {cause}")
-        self.source, self.cause, self.line = source, cause, line
+        self.cause, self.line = cause, line
 
 
 class UsageError(Exception):

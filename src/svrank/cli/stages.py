@@ -2,7 +2,7 @@
 
 import logging
 from contextlib import nullcontext
-from dataclasses import asdict, fields
+from dataclasses import asdict, fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -79,15 +79,15 @@ def _outputs_in(folder: Path, table: "Table") -> "Outputs":
     """Only a VCF gives a ranked VCF, and another run's must not be left to pass for this one's."""
     from svrank.report import Outputs
 
-    outputs, every = (
-        Outputs.in_folder(folder, vcf=table.stamp.calls["digest"] is not None),
-        Outputs.in_folder(folder),
-    )
-    if not outputs.vcf and every.vcf and every.vcf.exists():
+    outputs = Outputs.in_folder(folder)
+    if table.stamp.calls["digest"] is not None:
+        return outputs
+    if outputs.vcf and outputs.vcf.exists():
         raise UsageError(
-            f"{every.vcf} is from another run, and these calls give no VCF; move it, or choose another folder"
+            f"{outputs.vcf} is from another run, and these calls give no VCF; "
+            "move it, or choose another folder"
         )
-    return outputs
+    return replace(outputs, vcf=None)
 
 
 @click.command(cls=Command)

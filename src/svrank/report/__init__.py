@@ -30,10 +30,8 @@ class Outputs:
     summary: Path | None = None
 
     @staticmethod
-    def in_folder(folder: Path, vcf: bool = True) -> "Outputs":
-        return Outputs(
-            **{output: folder / name for output, name in FILE_NAMES.items() if vcf or output != "vcf"}
-        )
+    def in_folder(folder: Path) -> "Outputs":
+        return Outputs(**{output: folder / name for output, name in FILE_NAMES.items()})
 
     @property
     def vcf_index(self) -> Path | None:

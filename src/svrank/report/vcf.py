@@ -15,7 +15,7 @@ from svrank import __version__
 from svrank.errors import DataError
 from svrank.rank import Ranking, events_of_records
 from svrank.variants.reading import MALFORMED
-from svrank.variants.vcf import CHROM, FILTER, FORMAT, INFO, POS, Record, Vcf
+from svrank.variants.vcf import CHROM, FILTER, FORMAT, INFO, POS, Record, Vcf, quiet_htslib
 
 _FIELDS = {  # column: key, type, description
     "status": ("SVRANK_STATUS", "String", "ranked, filtered or skipped"),
@@ -69,15 +69,13 @@ def write_ranked_vcf(ranking: Ranking, calls: Path, path: Path, index: Path) -> 
             _header(vcf, used, fractional_copies),
             (os.pread(spill.fileno(), end - start, start) for start, end in spans),
         )
-    verbosity = pysam.set_verbosity(0)
     try:
-        pysam.tabix_index(str(path), preset="vcf", index=str(index))
+        with quiet_htslib():
+            pysam.tabix_index(str(path), preset="vcf", index=str(index))
     except OSError as error:
         raise DataError(
             calls, "a record's POS or END is beyond 536,870,912, so the VCF cannot be indexed"
         ) from error
-    finally:
-        pysam.set_verbosity(verbosity)
 
 
 def _info_by_record(variants: pl.DataFrame) -> dict[int, str]:

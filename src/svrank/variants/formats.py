@@ -27,15 +27,15 @@ _VCF_RECORD = re.compile(r"[^\t#]+\t\d+\t[^\t]*\t[ACGTNacgtn.]+\t(?!-?\d+\t)[^\t
 
 
 def is_vcf(path: Path) -> bool:
-    return is_bcf(path) or any(_VCF_HEADER.match(line) or _VCF_RECORD.match(line) for line in _top(path, "#"))
+    return is_bcf(path) or any(_VCF_HEADER.match(line) or _VCF_RECORD.match(line) for line in _top(path))
 
 
-def _top(path: Path, comment: str) -> list[str]:
+def _top(path: Path) -> list[str]:
     """The leading comments, and the first line after them."""
     lines = []
     for _, line in islice(read_lines(path), 100 * LINES_ABOVE_HEADER):
         lines.append(line[:10_000])
-        if not line.lstrip('"').startswith(comment):
+        if not line.lstrip('"').startswith("#"):
             break
     return lines
 
@@ -43,7 +43,7 @@ def _top(path: Path, comment: str) -> list[str]:
 def reader_for(path: Path) -> Callable[[Reading], None]:
     if is_vcf(path):
         return read_vcf
-    if not (top := _top(path, "#")):
+    if not (top := _top(path)):
         raise DataError(path, "the file is empty")
     first = top[-1]
     if any("RefcontigID1" in line for line in top):

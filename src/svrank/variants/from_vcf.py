@@ -1,6 +1,7 @@
 """Calls from a VCF or BCF."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, islice
 
@@ -34,13 +35,12 @@ def alleles_of(record: Record, dialect: Dialect) -> list[Allele]:
 
 def frequency_in(key: str, text: str | None) -> float | None:
     """Pipelines write -1 or a dot for an SV that they did not find."""
-    try:
-        frequency = -1 if text in (None, "", ".", "NA") else float(text or "")
-    except ValueError:
-        frequency = 2
-    if not frequency <= 1:
-        raise Malformed(f"{key} {excerpt(text or '')} is not a frequency from 0 to 1")
-    return frequency if frequency >= 0 else None
+    if not text or text in (".", "NA"):
+        return None
+    with suppress(ValueError):
+        if (frequency := float(text)) <= 1:
+            return frequency if frequency >= 0 else None
+    raise Malformed(f"{key} {excerpt(text)} is not a frequency from 0 to 1")
 
 
 def read_vcf(reading: Reading) -> None:
@@ -111,7 +111,7 @@ class _RecordReader:
         call.ids = [] if record.fields[ID] in ("", ".") else [record.fields[ID]]
         call.mate_id = info.get("MATEID") or info.get("MATE_ID") or info.get("PARID")
         call.event_id = allele.value("EVENT") if "EVENT" in info else None
-        for key in info.keys() & self.reading.options.af_key if self.reading.options.af_key else ():
+        for key in info.keys() & self.reading.options.af_key:
             self.unseen_keys.discard(key)
             # With one ALT, a list holds the frequencies of several matches.
             for text in [allele.value(key)] if "," in record.fields[ALT] else info[key].split(","):

@@ -26,26 +26,24 @@ _Place = tuple[_End, ...]
 
 
 def join_events(calls: list[Call], genome: Genome) -> list[Call]:
-    def place(call: Call) -> _Place:
-        return tuple(sorted(_ends(call, genome)))
-
     skipped = [call for call in calls if call.skip_reason]
     junctions = [call for call in calls if not call.skip_reason and call.svtype == "BND"]
     others = [call for call in calls if not call.skip_reason and call.svtype != "BND"]
     junctions.sort(key=lambda call: (_ends(call, genome), call.ids, str(call.genotype)))
     joined = [as_dosage_change(call, genome) for call in _join_mates(junctions, genome)]
-    halves = [
-        call for call in others + joined if call.svtype in ("BND", "INV") and call.keeps_left is not None
-    ]
-    rest = [
-        call
-        for call in others + joined
-        if not (call.svtype in ("BND", "INV") and call.keeps_left is not None)
-    ]
-    paired = _join_balanced(
-        sorted(((place(call), call) for call in halves), key=lambda item: (item[0], item[1].ids))
-    )
+    halves, rest = [], []
+    for call in others + joined:
+        if call.svtype in ("BND", "INV") and call.keeps_left is not None:
+            halves.append((_place(call, genome), call))
+        else:
+            rest.append(call)
+    paired = _join_balanced(sorted(halves, key=lambda half: (half[0], half[1].ids)))
     return skipped + _join_named_events(rest + paired, genome)
+
+
+def _place(call: Call, genome: Genome) -> _Place:
+    """The same for a junction whichever of its ends the record is written at."""
+    return tuple(sorted(_ends(call, genome)))
 
 
 def _ends(call: Call, genome: Genome) -> list[_End]:
@@ -95,7 +93,7 @@ def _join_mates(junctions: list[Call], genome: Genome) -> list[Call]:
     by_place: dict[_Place, list[Call]] = defaultdict(list)
     places_by_name: dict[tuple[str, str], _Place] = {}
     for call in junctions:
-        place = tuple(sorted(_ends(call, genome)))
+        place = _place(call, genome)
         if call.ids and call.mate_id:
             # Microhomology lets mates state slightly different positions for one junction.
             mate_place = places_by_name.get((call.mate_id, call.ids[0]), place)
@@ -110,7 +108,7 @@ def _join_mates(junctions: list[Call], genome: Genome) -> list[Call]:
 
 def as_dosage_change(call: Call, genome: Genome) -> Call:
     """A short junction that joins left to right on one chromosome is a deletion, duplication or insertion."""
-    place, inserted, call.length = sorted(_ends(call, genome)), call.length, None
+    place, inserted, call.length = _place(call, genome), call.length, None
     if len(place) < 2 or not call.longest_dosage:
         return call
     (chrom, low, low_keeps_left), (chrom2, high, high_keeps_left) = place
@@ -119,7 +117,7 @@ def as_dosage_change(call: Call, genome: Genome) -> Call:
     span = replace(call, chrom2=None, pos2=None, keeps_left=None, keeps_left2=None)
     if not low_keeps_left and high > low:
         return replace(span, svtype="DUP", start=low, end=high, length=high - low + 1)
-    if high - low - 1 > 0 and not high - low - 1 < min(50, inserted or 0):
+    if high - low - 1 >= max(1, min(50, inserted or 0)):
         return replace(span, svtype="DEL", start=low + 1, end=high - 1, length=high - low - 1)
     return replace(span, svtype="INS", start=low, end=low, length=inserted)
 
@@ -196,7 +194,7 @@ def _one_event(members: list[Call], genome: Genome) -> Call:
     )
     distinct: list[Call] = []
     for call in members:
-        place = tuple(sorted(_ends(call, genome)))
+        place = _place(call, genome)
         spans = [kept for kept in distinct if kept.svtype != "BND" and call.svtype in ("BND", kept.svtype)]
         slacks = [min(_BALANCED_SLACK, (kept.end - kept.start) / 2 + 1) for kept in spans]
         if not any(

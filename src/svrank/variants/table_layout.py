@@ -82,11 +82,17 @@ class Layout:
                 require_title(path, number, line)
         raise DataError(path, "not a VCF, a BED, or a table with chromosome, start and end columns")
 
+    def _repeats_header(self, line: str, cells: list[str]) -> bool:
+        """A number for a start settles it, which spares a large table the comparison on every row."""
+        if self.header is None or len(cells) != len(self.header) or cells[self.columns["start"]].isdigit():
+            return False
+        return header_names(line, self.delimiter) == self.header
+
     def rows(self) -> Iterator[Row | DataError]:
         for number, line in read_lines(self.path):
-            if number < self.first_line or header_names(line, self.delimiter) == self.header:
-                continue
             cells = split_cells(line, self.delimiter)
+            if number < self.first_line or self._repeats_header(line, cells):
+                continue
             numbered_row = (
                 self.columns["chrom"] > 0 and len(cells) == len(self.header or ()) and any(cells[1:])
             )  # "#1"

@@ -6,8 +6,11 @@ Records stay text: an error can then name its line, and the ranked VCF repeats e
 import hashlib
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
+
+import pysam
 
 from svrank.errors import DataError, excerpt, first_line
 from svrank.files import leading_bytes, read_lines, refuse_cut_bgzf
@@ -37,14 +40,22 @@ def is_bcf(path: Path) -> bool:
     return leading_bytes(path, 4) == b"BCF\2"
 
 
+@contextmanager
+def quiet_htslib() -> Iterator[None]:
+    """htslib prints its complaints itself, and a failure must be one line."""
+    verbosity = pysam.set_verbosity(0)
+    try:
+        yield
+    finally:
+        pysam.set_verbosity(verbosity)
+
+
 def _bcf_lines(path: Path) -> Iterator[tuple[int, str]]:
     """Numbered as `bcftools view` would print them."""
-    import pysam
-
     refuse_cut_bgzf(path)
-    verbosity, number = pysam.set_verbosity(0), 0
+    number = 0
     try:
-        with pysam.VariantFile(str(path.resolve())) as file:
+        with quiet_htslib(), pysam.VariantFile(str(path.resolve())) as file:
             for number, line in enumerate(str(file.header).splitlines(), 1):
                 yield number, line
             for record in file:
@@ -54,8 +65,6 @@ def _bcf_lines(path: Path) -> Iterator[tuple[int, str]]:
         raise DataError(
             path, f"a truncated or damaged BCF after line {number} ({first_line(error)})"
         ) from error
-    finally:
-        pysam.set_verbosity(verbosity)
 
 
 class Vcf:
