@@ -1,6 +1,6 @@
 """Stage 5: filter the events and put them in order."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -16,11 +16,12 @@ from svrank.rank.population import FrequencyFiles, read_sites
 from svrank.rank.recessive import damaging_hits, recessive_losses
 from svrank.rank.score import scored
 from svrank.reference import Reference
-from svrank.stage import Table, unnested
+from svrank.stage import Table, nested, unnested
 
 STATUS = pl.Enum(["ranked", "filtered", "skipped"])
 SIGNIFICANT_DIGITS = 6
 TOP_EVENTS = 10
+CANDIDATES = 50
 _VARIANT_COLUMNS = (
     *("rank", "event", "id", "chrom", "start", "end", "chrom2", "pos2", "svtype", "length", "band"),
     *("genotype", "zygosity", "status", "reason", "top_gene", "relation"),
@@ -46,6 +47,7 @@ class Ranking:
     variants: pl.DataFrame  # best first; `records` lists each event's records by their place in the input
     genes: pl.DataFrame
     summary: dict[str, Any]
+    candidates: Table  # the first ranked events, with every column and their `genes`, for the report
 
 
 def rank(
@@ -68,6 +70,8 @@ def rank(
     # A genome has half a million of these rows, and a join would copy them several times.
     rows, wanted = genes["row"].to_numpy(), ordered["row"].to_numpy()
     event, gene = expand(np.searchsorted(rows, wanted), np.searchsorted(rows, wanted, "right"))
+    candidates = ordered.filter(status="ranked").head(CANDIDATES)
+    of_candidates = genes[gene[event < candidates.height]].with_columns(row=event[event < candidates.height])
     genes = genes.select(_GENE_COLUMNS[2:])[gene].hstack(ordered.select("event", "id")[event])
     genes = genes.select(_GENE_COLUMNS).with_columns(pl.col(pl.Float64).round_sig_figs(SIGNIFICANT_DIGITS))
     return Ranking(
@@ -76,6 +80,7 @@ def rank(
         _summary(
             weighted, ordered, asdict(filters) | {"frequencies": [path.name for path in frequencies.paths]}
         ),
+        replace(weighted, events=candidates.with_columns(nested(of_candidates, candidates.height, "genes"))),
     )
 
 

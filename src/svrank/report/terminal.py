@@ -10,6 +10,7 @@ from rich.table import Table
 from rich.text import Text
 
 from svrank.rank import TOP_EVENTS, Ranking
+from svrank.wording import size
 
 log = logging.getLogger(__name__)
 
@@ -75,22 +76,10 @@ def _cells(row: dict[str, Any]) -> list[str]:
     names = [str(row["rank"]), row["top_gene"], row["relation"], row["svtype"], position]
     return [
         *names,
-        _size(row["length"]),
+        size(row["length"]),
         _ZYGOSITY[row["zygosity"]],
         f"{row['p_sv']:.2f}",
         f"{row['score']:.2g}",
         frequency,
         row["inheritance"] or "",
     ]
-
-
-def _size(bases: int | None) -> str:
-    if bases is None:
-        return ""
-    return (
-        f"{bases / 1e6:.1f} Mb"
-        if bases >= 1e6
-        else f"{bases / 1e3:.1f} kb"
-        if bases >= 1e3
-        else f"{bases} bp"
-    )

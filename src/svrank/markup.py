@@ -1,0 +1,22 @@
+"""Filling the HTML and SVG templates. Every value is escaped, so a user's text stays text."""
+
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from svrank import wording
+
+_TEMPLATES = Environment(
+    loader=PackageLoader("svrank"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_TEMPLATES.filters |= {"size": wording.size, "commas": "{:,}".format}
+
+
+def render(template: str, **values: Any) -> Markup:
+    return Markup(_TEMPLATES.get_template(template).render(values))
