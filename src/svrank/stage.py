@@ -1,8 +1,9 @@
 """The table that the stages hand on: one row per event, and a stamp that says what made it."""
 
+import base64
 import json
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from itertools import pairwise
 from pathlib import Path
@@ -20,6 +21,7 @@ FORMAT_VERSION = 2
 Stage = Literal["calls", "segment", "annotate", "infer", "phenoweight"]
 
 _METADATA_KEY = "svrank"
+_ATTACHED = "svrank:"
 _SEGMENTS_PER_CHUNK = 100_000
 _SEGMENTS_AROUND_AN_EVENT = 40
 _BASES_PER_SEGMENT = 50_000
@@ -43,6 +45,8 @@ class Table:
     events: pl.DataFrame
     stamp: Stamp
     origin: str = "the table"  # for messages
+    # The user's own domains, model and HPO release, which `rank` needs again to explain its candidates.
+    attached: Mapping[str, bytes] = field(default_factory=dict, repr=False)
 
     def require(self, stage: Stage, reference: str) -> None:
         """Refuse a table from the wrong stage, or one made with another reference."""
@@ -57,8 +61,11 @@ class Table:
                 "`svrank segment` on, giving every stage the same --reference",
             )
 
-    def advanced(self, events: pl.DataFrame, stage: Stage, **stamped: Any) -> "Table":
-        return Table(events, replace(self.stamp, stage=stage, **stamped), self.origin)
+    def advanced(
+        self, events: pl.DataFrame, stage: Stage, attach: Mapping[str, bytes] | None = None, **stamped: Any
+    ) -> "Table":
+        stamp = replace(self.stamp, stage=stage, **stamped)
+        return Table(events, stamp, self.origin, {**self.attached, **(attach or {})})
 
     def chunks(self) -> Iterator["Table"]:
         for offset, length in _chunk_bounds(self.events.lazy()):
@@ -100,32 +107,38 @@ def by_row(table: pl.DataFrame, height: int) -> pl.DataFrame:
 
 
 def read_chunks(path: Path) -> Iterator[Table]:
-    stamp = _read_stamp(path)
+    stamp, attached = _read_metadata(path)
     try:
         events = migrated(pl.scan_parquet(path, glob=False), stamp.stage, stamp.format_version)
         stamp = replace(stamp, format_version=FORMAT_VERSION)
         for offset, length in _chunk_bounds(events):
-            yield Table(events.slice(offset, length).collect(), stamp, str(path))
+            yield Table(events.slice(offset, length).collect(), stamp, str(path), attached)
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
         raise DataError(
             path, f"damaged ({first_line(error)}); remake it with `svrank {stamp.stage}`"
         ) from error
 
 
-def _read_stamp(path: Path) -> Stamp:
+def _read_metadata(path: Path) -> tuple[Stamp, dict[str, bytes]]:
     try:
         with path.open("rb") as file:
-            fields = json.loads(pl.read_parquet_metadata(file)[_METADATA_KEY])
+            metadata = pl.read_parquet_metadata(file)
+        fields = json.loads(metadata[_METADATA_KEY])
         if (version := fields["format_version"]) not in range(1, FORMAT_VERSION + 1):
             raise DataError(
                 path, f"stage format {version} needs a newer svrank, or a new start from `svrank segment`"
             )
         stamp = Stamp(**fields)
+        attached = {
+            key.removeprefix(_ATTACHED): base64.b64decode(text)
+            for key, text in metadata.items()
+            if key.startswith(_ATTACHED)
+        }
     except (pl.exceptions.PolarsError, KeyError, TypeError, ValueError) as error:
         raise DataError(
             path, "not a whole svrank stage file; the first is made by `svrank segment`"
         ) from error
-    return stamp
+    return stamp, attached
 
 
 def write_chunks(path: Path, chunks: Iterable[Table]) -> None:
@@ -135,4 +148,7 @@ def write_chunks(path: Path, chunks: Iterable[Table]) -> None:
             parts.append(Path(scratch, f"{number}.parquet"))
             chunk.events.write_parquet(parts[-1], compression="lz4")
         metadata = {_METADATA_KEY: json.dumps(asdict(chunk.stamp))}
+        metadata |= {
+            _ATTACHED + name: base64.b64encode(data).decode() for name, data in chunk.attached.items()
+        }
         pl.scan_parquet(parts, glob=False).sink_parquet(drafts[path], metadata=metadata, row_group_size=1000)

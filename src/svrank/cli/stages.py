@@ -45,8 +45,9 @@ def _evidence(
     if not terms:
         log.warning("no HPO terms were given, so the rank is by pathogenicity alone")
         return None
-    release = HpoRelease.from_folder(given["hpo_release"]) if given["hpo_release"] else reference.hpo
-    return evidence_from_terms(terms, Ontology(release), reference.genes, phenotype.excluded)
+    newer = given["hpo_release"]
+    ontology = Ontology(HpoRelease.from_folder(newer)) if newer else reference.ontology
+    return evidence_from_terms(terms, ontology, reference.genes, phenotype.excluded)
 
 
 def _read(path: Path, reference: "Reference", given: dict[str, Any]) -> "Table":

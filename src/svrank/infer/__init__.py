@@ -38,4 +38,4 @@ def infer(annotated: Table, reference: Reference, model: "Model") -> Table:
     scored = events.drop("segments", "features").with_columns(
         pl.Series("p_sv", p_sv, nan_to_null=True), nested(genes, events.height, "genes")
     )
-    return annotated.advanced(scored, "infer", model=model.file.id)
+    return annotated.advanced(scored, "infer", model.file.attachment, model=model.file.id)

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +25,7 @@ class ModelFile:
     architecture: Architecture
     manifest: Manifest
     training: dict[str, Any]
+    attachment: dict[str, bytes] = field(repr=False)  # for a stage file
 
     @staticmethod
     def read(path: Path | None = None) -> "ModelFile":
@@ -41,6 +42,7 @@ class ModelFile:
             )
         except (SafetensorError, KeyError, TypeError, ValueError) as error:
             raise DataError(path, "not a whole svrank model; `svrank train` makes one") from error
-        return ModelFile(
-            path, hashlib.sha256(path.read_bytes()).hexdigest()[:16], architecture, manifest, training
-        )
+        contents = path.read_bytes()
+        attachment = {} if path == SHIPPED_MODEL else {"model": contents}
+        digest = hashlib.sha256(contents).hexdigest()[:16]
+        return ModelFile(path, digest, architecture, manifest, training, attachment)

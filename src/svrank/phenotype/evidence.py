@@ -13,6 +13,7 @@ from svrank.errors import DataError, excerpt
 from svrank.intervals import Floats
 from svrank.phenotype.likelihood import likelihood_ratios
 from svrank.phenotype.ontology import Ontology
+from svrank.phenotype.release import HpoRelease
 from svrank.phenotype.terms import resolve_terms
 from svrank.reference.genes import Genes
 from svrank.tables import read_table
@@ -35,21 +36,25 @@ class GeneEvidence:
     likelihood: Floats  # relative to the best gene's
     description: dict[str, Any]
     inheritance: tuple[Floats, Floats] | None = None  # the likelihood's dominant and recessive shares
+    release: HpoRelease | None = None
 
 
 def evidence_from_terms(
     terms: Sequence[str], ontology: Ontology, genes: Genes, excluded: Sequence[str] = ()
 ) -> GeneEvidence:
     resolved = resolve_terms(terms, ontology)
-    absent = [term for given in excluded if ontology.is_phenotype(term := ontology.current(given))]
-    ratios = likelihood_ratios(ontology.profiles, list(resolved["terms"]), absent)
+    ratios = likelihood_ratios(
+        ontology.profiles, list(resolved["terms"]), ontology.phenotypes_among(excluded)
+    )
     table = genes.table.select("entrez").join(ratios, on="entrez", how="left", maintain_order="left")
     ratio = table["ratio"].fill_null(WITHOUT_A_DISEASE).to_numpy()
     dominant, recessive = (
         (table[mode] / table["ratio"]).fill_null(0.5).to_numpy() for mode in ("dominant", "recessive")
     )
     description = {"source": f"HPO {ontology.version}", **resolved, "excluded": list(excluded)}
-    return GeneEvidence(_percentiles(table["fit"]), ratio / ratio.max(), description, (dominant, recessive))
+    return GeneEvidence(
+        _percentiles(table["fit"]), ratio / ratio.max(), description, (dominant, recessive), ontology.release
+    )
 
 
 def evidence_from_table(path: Path, genes: Genes) -> GeneEvidence:

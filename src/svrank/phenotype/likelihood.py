@@ -14,12 +14,8 @@ UNRELATED_TERMS = 0.05  # the chance that the terms say nothing of the cause, so
 EXCLUDED_HALLMARK = 0.6
 
 
-def likelihood_ratios(profiles: Profiles, terms: Sequence[str], excluded: Sequence[str] = ()) -> pl.DataFrame:
-    """For each gene with a disease: `entrez`, its `fit`, whose mean is 1, the `ratio` that allows for
-    unrelated terms, and that ratio's `dominant` and `recessive` parts.
-
-    A disease that is inherited in both ways counts in both.
-    """
+def disease_ratios(profiles: Profiles, terms: Sequence[str], excluded: Sequence[str] = ()) -> pl.DataFrame:
+    """The profiles' `pairs`, with what each disease adds to its gene's `fit` and `ratio`."""
     weights = json.loads(WEIGHTS_FILE.read_bytes())["weights"]
     logits = profiles.measures(terms) @ np.array([weights[name] for name in MEASURES])
     if excluded:
@@ -34,9 +30,18 @@ def likelihood_ratios(profiles: Profiles, terms: Sequence[str], excluded: Sequen
     fit = share.copy()
     fit[described] = odds / odds.sum() * share[described].sum()
     ratio = (1 - UNRELATED_TERMS) * fit + UNRELATED_TERMS * share
+    return profiles.pairs.with_columns(ratio=ratio, fit=fit)
+
+
+def likelihood_ratios(profiles: Profiles, terms: Sequence[str], excluded: Sequence[str] = ()) -> pl.DataFrame:
+    """For each gene with a disease: `entrez`, its `fit`, whose mean is 1, the `ratio` that allows for
+    unrelated terms, and that ratio's `dominant` and `recessive` parts.
+
+    A disease that is inherited in both ways counts in both.
+    """
     unstated = ~pl.col("dominant") & ~pl.col("recessive")
     return (
-        profiles.pairs.with_columns(ratio=ratio, fit=fit)
+        disease_ratios(profiles, terms, excluded)
         .group_by("entrez")
         .agg(
             pl.col("fit", "ratio").sum(),

@@ -13,7 +13,7 @@ _PHENOTYPIC_ABNORMALITY = "HP:0000118"
 class Ontology:
     def __init__(self, release: HpoRelease) -> None:
         terms = release.terms
-        self.version, self._release = release.version, release
+        self.version, self.release = release.version, release
         self.names: dict[str, str] = dict(terms.select("term", "name").iter_rows())
         self.obsolete: dict[str, str | None] = dict(
             terms.filter("obsolete").select("term", "replaced_by").iter_rows()
@@ -26,7 +26,7 @@ class Ontology:
 
     @cached_property
     def profiles(self) -> Profiles:
-        return Profiles(self._release, self)
+        return Profiles(self.release, self)
 
     def current(self, term: str) -> str:
         for _ in range(10):  # a replacement can itself be obsolete
@@ -43,9 +43,15 @@ class Ontology:
         """False for the root and for modes of inheritance, onsets and other modifiers."""
         return _PHENOTYPIC_ABNORMALITY in _reachable(term, self._parents) - {term}
 
+    def phenotypes_among(self, terms: Sequence[str]) -> list[str]:
+        return [term for given in terms if self.is_phenotype(term := self.current(given))]
+
     def phenotypes_above(self, term: str) -> set[str]:
         """The term and its ancestors, without the two that every phenotype shares."""
         return _reachable(term, self._parents) - _reachable(_PHENOTYPIC_ABNORMALITY, self._parents)
+
+    def parents(self, term: str) -> list[str]:
+        return self._parents[term]
 
     def terms_below(self, term: str) -> set[str]:
         return _reachable(term, self._children)

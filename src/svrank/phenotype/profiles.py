@@ -26,7 +26,7 @@ _NAMED_FREQUENCIES = {
     "HP:0040284": 0.025,
 }
 _UNSTATED_FREQUENCY = 0.5
-_HALLMARK = 0.85
+HALLMARK = 0.85
 # Autosomal dominant and semidominant, X-linked dominant and unspecified, Y-linked, and pseudoautosomal.
 _DOMINANT = ("HP:0000006", "HP:0032113", "HP:0001423", "HP:0001417", "HP:0001450", "HP:0034340")
 _RECESSIVE = ("HP:0000007", "HP:0032113", "HP:0001419", "HP:0001417", "HP:0001450", "HP:0034341")
@@ -44,7 +44,7 @@ class Profiles:
         self._disease = shown.select(self._number).to_series().to_numpy()
         self._term = shown["term"].cast(pl.Enum(list(ontology.names))).to_physical().to_numpy()
         self._term_number = {term: number for number, term in enumerate(ontology.names)}
-        self._frequency = shown.select(_frequency()).to_series().to_numpy()
+        self._frequency = shown.select(term_frequency()).to_series().to_numpy()
         self._rows: dict[str, Ints] = {}
 
         self.pairs = _pairs(release.disease_genes, release.annotations)
@@ -106,7 +106,7 @@ class Profiles:
 
     def hallmarks_among(self, terms: Sequence[str]) -> Ints:
         """How many of the terms the disease nearly always shows."""
-        found = (self._showing(term)[1][self._of_pair] >= _HALLMARK for term in terms)
+        found = (self._showing(term)[1][self._of_pair] >= HALLMARK for term in terms)
         return sum(found, np.zeros(self.pairs.height, np.int64))
 
     def _showing(self, term: str) -> tuple[Ints, Floats]:
@@ -128,7 +128,7 @@ class Profiles:
         return best
 
 
-def _frequency() -> pl.Expr:
+def term_frequency() -> pl.Expr:
     stated = pl.col("frequency")
     seen, of = (stated.str.extract(r"^(\d+)/(\d+)$", group).cast(pl.Float64) for group in (1, 2))
     return (

@@ -1,7 +1,10 @@
 """Compiling an HPO release's three files into tables."""
 
+import io
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import polars as pl
@@ -11,6 +14,7 @@ from svrank.files import read_lines
 from svrank.tables import read_table
 
 RELEASE_FILES = ("hp.obo", "phenotype.hpoa", "genes_to_phenotype.txt")
+_TABLES = ("terms", "annotations", "disease_genes")
 
 
 @dataclass(frozen=True)
@@ -38,6 +42,22 @@ class HpoRelease:
         if shown.join(release.disease_genes.drop_nulls("entrez"), on="disease", how="semi").is_empty():
             raise DataError(genes, f"names no disease that {annotations.name} describes")
         return release
+
+    @cached_property
+    def attachment(self) -> dict[str, bytes]:
+        """The release as a stage file carries it."""
+        files = {name: io.BytesIO() for name in _TABLES}
+        for name, file in files.items():
+            getattr(self, name).write_parquet(file)
+        packed = {f"hpo_{name}": file.getvalue() for name, file in files.items()}
+        return packed | {"hpo_version": self.version.encode()}
+
+    @staticmethod
+    def from_attachment(attached: Mapping[str, bytes]) -> "HpoRelease | None":
+        if "hpo_version" not in attached:
+            return None
+        tables = (pl.read_parquet(attached[f"hpo_{name}"]) for name in _TABLES)
+        return HpoRelease(attached["hpo_version"].decode(), *tables)
 
 
 def _read_ontology(path: Path) -> tuple[str, pl.DataFrame]:

@@ -46,8 +46,10 @@ def phenoweight(
         .drop("row", "best_match")
     )
     settings = inferred.stamp.settings | {"alpha": alpha}
+    release = evidence.release if evidence else None
+    attach = release.attachment if release and release is not reference.hpo else {}
     return inferred.advanced(
-        weighted, "phenoweight", settings=settings, phenotype=evidence and evidence.description
+        weighted, "phenoweight", attach, settings=settings, phenotype=evidence and evidence.description
     )
 
 

@@ -28,6 +28,7 @@ ALLOWANCES = {
     "near exon": 0.1,
     "proximity": 0.2,
 }
+KIND = pl.Enum(list(ALLOWANCES))
 _BY_COPIES = pl.col("svtype").is_in(["DEL", "DUP"])
 
 
@@ -85,5 +86,4 @@ def _kind(unsure: pl.Expr) -> pl.Expr:
         "gain under 5 Mb": length < 5_000_000,
         "larger gain": pl.lit(True),
     }
-    kind = pl.Enum(list(ALLOWANCES))
-    return pl.coalesce(pl.when(holds).then(pl.lit(name, kind)) for name, holds in kinds.items())
+    return pl.coalesce(pl.when(holds).then(pl.lit(name, KIND)) for name, holds in kinds.items())

@@ -4,7 +4,7 @@ import polars as pl
 
 from svrank.phenoweight import best_genes_first
 from svrank.rank.alleles import alleles
-from svrank.rank.call_weight import with_call_weights
+from svrank.rank.call_weight import KIND, with_call_weights
 from svrank.rank.genotype_weight import with_genotype_weights
 from svrank.reference import Reference
 from svrank.stage import by_row, unnested
@@ -13,7 +13,13 @@ _EVENT_COLUMNS = (
     *("svtype", "length", "zygosity", "junction_only", "balanced"),
     *("population_af", "inheritance", "inherited_from", "status"),
 )
-_SPENT = ("dominant_fit", "recessive_fit", "least_fit", "as_dominant", "as_recessive", "holds_end", "kind")
+_SPENT = ("dominant_fit", "recessive_fit", "least_fit", "as_dominant", "as_recessive", "holds_end")
+_OF_THE_BEST = {
+    "call_weight": pl.Float64,
+    "genotype_weight": pl.Float64,
+    "kind": KIND,
+    "recessive": pl.Boolean,
+}
 
 
 def scored(
@@ -25,14 +31,12 @@ def scored(
         genes = genes_scored(genes_weighed(genes, events, reference))
         genes = best_genes_first(genes.drop(_SPENT))
     else:
-        genes = genes.with_columns(
-            pl.lit(None, pl.Float64).alias(name) for name in ("call_weight", "genotype_weight")
-        )
+        genes = genes.with_columns(pl.lit(None, dtype).alias(name) for name, dtype in _OF_THE_BEST.items())
     best = genes.filter(pl.col("row").is_first_distinct()).select(
-        "row", "relation", "mechanism", "call_weight", "genotype_weight", top_gene="gene", score="gene_score"
+        "row", "relation", "mechanism", *_OF_THE_BEST, top_gene="gene", score="gene_score"
     )
     best = by_row(best, events.height).drop("row", *["score"] * (not by_phenotype))
-    return events.drop("genes").with_columns(best), genes.drop("call_weight", "genotype_weight")
+    return events.drop("genes").with_columns(best), genes.drop(*_OF_THE_BEST)
 
 
 def genes_weighed(genes: pl.DataFrame, events: pl.DataFrame, reference: Reference) -> pl.DataFrame:
@@ -50,8 +54,10 @@ def genes_weighed(genes: pl.DataFrame, events: pl.DataFrame, reference: Referenc
 def genes_scored(genes: pl.DataFrame) -> pl.DataFrame:
     """Each gene by the inheritance that suits it better."""
     fits = [pl.col(f"{mode}_fit") for mode in ("dominant", "recessive")]
-    suited = pl.max_horizontal(fits[0] * pl.col("as_dominant"), fits[1] * pl.col("as_recessive"))
+    dominant, recessive = fits[0] * pl.col("as_dominant"), fits[1] * pl.col("as_recessive")
+    suited = pl.max_horizontal(dominant, recessive)
     return genes.with_columns(
         gene_score=pl.col("effect") * pl.col("call_weight") * suited,
         genotype_weight=(suited / pl.max_horizontal(fits)).fill_nan(1),
+        recessive=recessive > dominant,
     )

@@ -8,6 +8,7 @@ import polars as pl
 from svrank import EMBEDDED
 from svrank.genome import Genome, axis_intervals
 from svrank.intervals import Track
+from svrank.phenotype.ontology import Ontology
 from svrank.phenotype.release import HpoRelease
 from svrank.reference.genes import Elements, Genes
 from svrank.reference.store import read_description, read_stored_table
@@ -56,6 +57,10 @@ class Reference:
     def hpo(self) -> HpoRelease:
         tables = (self.table(name) for name in ("hpo_terms", "hpo_annotations", "hpo_genes"))
         return HpoRelease(self.description["hpo_version"], *tables)
+
+    @cached_property
+    def ontology(self) -> Ontology:
+        return Ontology(self.hpo)
 
     @property
     def track_names(self) -> list[str]:

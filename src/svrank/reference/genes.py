@@ -18,6 +18,13 @@ class Exons:
     def __init__(self, genes: Ints, starts: Ints, ends: Ints) -> None:
         self._track = Track(*_apart(genes, starts, ends))
 
+    def of(self, gene: int) -> list[tuple[int, int]]:
+        """One gene's exons on the genome axis, in order."""
+        shift = gene * (2 * AXIS_LENGTH)
+        rows = slice(*np.searchsorted(self._track.starts, [shift, shift + AXIS_LENGTH]))
+        starts, ends = self._track.starts[rows] - shift, self._track.ends[rows] - shift
+        return list(zip(starts.tolist(), ends.tolist(), strict=True))
+
     def bases(self, genes: Ints, starts: Ints, ends: Ints) -> Ints:
         return self._track.bases(*_apart(genes, starts, ends))
 

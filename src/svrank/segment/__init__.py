@@ -28,7 +28,8 @@ def segment(calls: Table, reference: Reference, windows: Windows | None = None) 
     events = calls.events.with_columns(nested(segments, calls.events.height, "segments"))
     geneless = pl.when(pl.col("segments").list.len() == 0).then(pl.lit(NO_GENE_IN_RANGE))
     events = events.with_columns(skip_reason=pl.coalesce("skip_reason", geneless))
-    return calls.advanced(events, "segment", settings=calls.stamp.settings | {"noncoding": windows.name})
+    settings = calls.stamp.settings | {"noncoding": windows.name}
+    return calls.advanced(events, "segment", windows.attachment, settings=settings)
 
 
 def _segments(proxies: Proxies, reference: Reference, windows: Windows) -> pl.DataFrame:

@@ -1,7 +1,8 @@
 """The stretch of genome in which an SV's indirect targets are sought."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +13,9 @@ from svrank.errors import UsageError, excerpt
 from svrank.genome import axis_intervals
 from svrank.intervals import IntervalIndex, Ints
 from svrank.reference import Reference
+from svrank.stage import Table
 
+_BUILT_IN = ("both", "distance", "tad")
 FLANK = 1_000_000
 WIDEST_BOUNDARY = 400_000  # a longer gap between domains is unannotated, not a boundary
 
@@ -22,16 +25,27 @@ class Windows:
     name: str
     by_distance: bool
     domains: IntervalIndex | None
+    attachment: Mapping[str, bytes] = field(default_factory=dict, repr=False)  # for a stage file
 
     @staticmethod
     def named(choice: str, reference: Reference) -> "Windows":
         """`both`, `distance`, `tad`, or the path of a BED file of domains."""
-        if choice in ("both", "distance", "tad"):
+        if choice in _BUILT_IN:
             embedded = IntervalIndex(*axis_intervals(reference.table("domains")))
             return Windows(choice, choice != "tad", None if choice == "distance" else embedded)
         if not Path(choice).exists():
             raise UsageError(f"--noncoding {excerpt(choice)} is not both, distance, tad or an existing file")
-        return Windows(Path(choice).name, False, _read_domains(Path(choice), reference))
+        domains = _read_domains(Path(choice), reference)
+        packed = np.stack([domains.starts, domains.ends]).astype("<i8").tobytes()
+        return Windows(Path(choice).name, False, domains, {"domains": packed})
+
+    @staticmethod
+    def of(table: Table, reference: Reference) -> "Windows | None":
+        """Those that the table was segmented with; None for a user's own that it does not carry."""
+        name = table.stamp.settings["noncoding"]
+        if packed := table.attached.get("domains"):
+            return Windows(name, False, IntervalIndex(*np.frombuffer(packed, "<i8").reshape(2, -1)))
+        return Windows.named(name, reference) if name in _BUILT_IN else None
 
     def around(self, starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
         """The window of each interval, not yet cut to its chromosome."""
