@@ -48,10 +48,11 @@ class Reference:
 
     @cached_property
     def dosage_regions(self) -> pl.DataFrame:
-        """A reference built by svrank 0.1.0 has none of its own."""
-        return (self if "dosage_regions" in self.description["tables"] else Reference()).table(
-            "dosage_regions"
-        )
+        return self.table_or_embedded("dosage_regions")
+
+    def table_or_embedded(self, name: str) -> pl.DataFrame:
+        """For the tables outside the ID, which a reference built by an earlier svrank lacks."""
+        return (self if name in self.description["tables"] else Reference()).table(name)
 
     @cached_property
     def hpo(self) -> HpoRelease:
