@@ -92,15 +92,23 @@ class Network(nn.Module):
 
     def forward(self, batch: Batch) -> tuple[Tensor, Tensor]:
         """Uncalibrated logits of each SV and of each token (meaningful for genes only)."""
-        scaled = (batch.features - self.feature_mean).div_(self.feature_scale)
+        return self.logits(self.standardised(batch.features), batch)
+
+    def standardised(self, features: Tensor) -> Tensor:
+        return (features - self.feature_mean).div_(self.feature_scale)
+
+    def logits(self, scaled: Tensor, batch: Batch) -> tuple[Tensor, Tensor]:
         tokens = torch.cat([self.embedding(scaled), self.embedding(scaled.new_zeros(1, scaled.shape[1]))])
         for block in self.blocks:
             tokens = block(tokens, batch)
         return self.classifier(_max_pool(tokens, batch))[:, 0], self.classifier(tokens[:-1])[:, 0]
 
-    def probability(self, logits: Tensor, direct: Tensor) -> Tensor:
+    def calibrated(self, logits: Tensor, direct: Tensor) -> Tensor:
         slope, intercept = self.calibration[direct.long()].double().unbind(1)
-        return torch.sigmoid(slope * logits + intercept)
+        return slope * logits + intercept
+
+    def probability(self, logits: Tensor, direct: Tensor) -> Tensor:
+        return torch.sigmoid(self.calibrated(logits, direct))
 
 
 def _max_pool(tokens: Tensor, batch: Batch) -> Tensor:

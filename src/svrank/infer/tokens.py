@@ -1,6 +1,7 @@
 """Segments as the network reads them: flat arrays, with the attention mask as a list of edges."""
 
 from dataclasses import dataclass, fields
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -56,6 +57,17 @@ class Tokens:
     def direct(self) -> Bools:
         """The genes that a coding SV overlaps. Any other gene is an indirect target."""
         return self.coding & self.in_sv
+
+    @property
+    def opens(self) -> Ints:
+        """The first row of each proxy."""
+        return np.flatnonzero(np.diff(self.proxy, prepend=-1))
+
+    def slices(self, size: int) -> list[slice]:
+        """Runs of whole proxies, of about `size` tokens each."""
+        opens = self.opens
+        cuts = [*opens[np.diff(opens // size, prepend=-1) > 0].tolist(), len(self.proxy)]
+        return [slice(start, stop) for start, stop in pairwise(cuts)]
 
     def batch(self, architecture: Architecture, device: torch.device) -> Batch:
         """Each run of one `proxy` becomes a pool."""
