@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from svrank import __version__
+from svrank.acmg import acmg_columns
 from svrank.defaults import MAX_AF
 from svrank.genome import axis_intervals
 from svrank.intervals import expand
@@ -27,7 +28,8 @@ _VARIANT_COLUMNS = (
     *("genotype", "zygosity", "status", "reason", "top_gene", "relation"),
     *("p_sv", "p_sv_phen", "score", "population_af", "inheritance"),
     *("inherited_from", "family_weight", "cipos", "ciend"),
-    *("mechanism", "syndrome", "call_weight", "genotype_weight", "records"),
+    *("mechanism", "syndrome", "call_weight", "genotype_weight"),
+    *("acmg_points", "acmg_class", "acmg_criteria", "records"),
 )
 _GENE_COLUMNS = (
     *("event", "id", "gene", "relation", "p_gene", "phenotype_match", "p_gene_phen", "gene_score"),
@@ -49,6 +51,13 @@ class Ranking:
     summary: dict[str, Any]
     candidates: Table  # the first ranked events, with every column and their `genes`, for the report
 
+    def failed_but_high(self) -> pl.DataFrame:
+        """The calls that only the caller's filters keep out of the top ten, best first."""
+        scores = self.candidates.events["score"]
+        lowest_shown = scores[TOP_EVENTS - 1] if len(scores) >= TOP_EVENTS else 0
+        failed = pl.col("reason").str.starts_with("failed")
+        return self.variants.filter(failed, pl.col("score") > lowest_shown, status="filtered")
+
 
 def rank(
     weighted: Table,
@@ -58,6 +67,7 @@ def rank(
 ) -> Ranking:
     filters, frequencies = filters or Filters(), frequencies or FrequencyFiles()
     events = filtered(weighted, reference, filters, frequencies)
+    events = events.hstack(acmg_columns(events, reference, weighted.stamp.settings["family"]))
     by_phenotype = weighted.stamp.phenotype is not None and weighted.stamp.settings["alpha"] > 0
     events, genes = scored(events, reference, by_phenotype)
     ordered = (

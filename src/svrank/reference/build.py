@@ -10,7 +10,7 @@ from svrank.defaults import BUILD
 from svrank.genome import Genome
 from svrank.phenotype.release import HpoRelease
 from svrank.reference.gene_models import compile_gene_models, read_hgnc
-from svrank.reference.gene_scores import compile_gene_scores
+from svrank.reference.gene_scores import compile_gene_scores, compile_hi_predictors
 from svrank.reference.regions import compile_contigs, compile_regions
 from svrank.reference.sources import gather
 from svrank.reference.store import write_reference
@@ -32,6 +32,7 @@ def build_reference(output: Path, packages: Path, newer: Mapping[str, Path]) -> 
             "genes": genes,
             "exons": exons,
             "gene_scores": compile_gene_scores(paths, genes, hgnc, hpo),
+            "hi_predictors": compile_hi_predictors(paths, genes, hgnc),
             "hpo_terms": hpo.terms,
             "hpo_annotations": hpo.annotations,
             "hpo_genes": hpo.disease_genes,

@@ -63,6 +63,20 @@ def compile_gene_scores(
     return scores.cast(pl.Float32)
 
 
+def compile_hi_predictors(paths: Mapping[str, Path], genes: pl.DataFrame, hgnc: pl.DataFrame) -> pl.DataFrame:
+    """The published values for the genes with a pLI over 0.5. `gene_scores` has only imputed percentiles.
+
+    Its `hi_index` is not DECIPHER's percentage either; ClinGen's table gives that for the genes it curates.
+    """
+    symbols = current_symbols(hgnc)
+    gnomad = _gnomad(paths["gnomad_constraint"], hgnc, symbols).select("symbol", "pli", "loeuf")
+    percentage = pl.coalesce(pl.col("^%HI$").cast(pl.Float64, strict=False), pl.lit(None, pl.Float64))
+    columns = pl.col("Gene/Region").alias("listed"), percentage.alias("decipher_hi")
+    decipher = _by_symbol(read_source(paths["clingen"], *columns, separator=","), symbols)
+    table = genes.select("symbol", "hgnc_id").unique().join(gnomad.filter(pl.col("pli") > 0.5), on="symbol")
+    return table.join(decipher, on="symbol", how="left").drop("symbol").sort("hgnc_id")
+
+
 def _by_symbol(
     table: pl.DataFrame, symbols: Mapping[str, str], hgnc: pl.DataFrame | None = None
 ) -> pl.DataFrame:

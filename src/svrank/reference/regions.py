@@ -54,15 +54,17 @@ def compile_regions(paths: Mapping[str, Path], genome: Genome) -> dict[str, pl.D
     )
     tables = {f"track_{name}": _flattened(table) for name, table in tracks.items()} | {
         "domains": domains,
-        "dosage_regions": _dosage_regions(paths["clingen"]),
+        **_curations(paths["clingen"]),
         "bands": _bed(paths["bands"], _column(4, pl.String).alias("band")),
         "population": population.with_columns(pl.col("af").round_sig_figs(4).cast(pl.Float32)),
     }
     return {name: table.sort(pl.all()) for name, table in tables.items()}
 
 
-def _dosage_regions(path: Path) -> pl.DataFrame:
-    """ClinGen's regions with sufficient evidence that their loss, or their gain, causes disease."""
+def _curations(path: Path) -> dict[str, pl.DataFrame]:
+    """ClinGen's regions whose loss, or gain, has sufficient evidence of causing disease (score 3); and,
+    apart, its regions with emerging evidence (2) and its regions and genes that are benign (40).
+    """
     place = (
         pl.col("GRCh38").str.replace_all(r"chr|[ ,]", "").str.extract_groups(r"^(\w+):(\d+)-(\d+)$").struct
     )
@@ -73,14 +75,18 @@ def _dosage_regions(path: Path) -> pl.DataFrame:
         place[2].cast(pl.Int32).alias("end"),
         pl.col("Gene/Region").alias("name"),
         pl.col("HGNC/Dosage ID").str.starts_with("ISCA").alias("is_region"),
-        pl.col("HI Score").str.contains(r"^3\b").alias("DEL"),
-        pl.col("TS Score").str.contains(r"^3\b").alias("DUP"),
+        pl.col("HI Score").str.extract(r"^(\d+)").cast(pl.Int32).alias("DEL"),
+        pl.col("TS Score").str.extract(r"^(\d+)").cast(pl.Int32).alias("DUP"),
         separator=",",
     )
-    by_type = table.filter("is_region").unpivot(
-        ["DEL", "DUP"], index=["chrom", "start", "end", "name"], variable_name="svtype"
-    )
-    return by_type.filter("value").drop("value").drop_nulls()
+    index = ["chrom", "start", "end", "name", "is_region"]
+    scores = table.unpivot(["DEL", "DUP"], index=index, variable_name="svtype", value_name="score")
+    scores = scores.drop_nulls()
+    is_region, score = pl.col("is_region"), pl.col("score")
+    return {
+        "dosage_regions": scores.filter(is_region, score == 3).drop("is_region", "score"),
+        "other_curations": scores.filter((is_region & (score == 2)) | (score == 40)).drop("is_region"),
+    }
 
 
 def _column(number: int, dtype: type[pl.DataType]) -> pl.Expr:

@@ -1,0 +1,155 @@
+"""The evidence for a criterion, in words."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from svrank.acmg.points import ELEMENTS
+from svrank.acmg.rules import MANY_GENES
+
+Row = Mapping[str, Any]
+_MOST_NAMES = 6
+
+
+@dataclass(frozen=True)
+class Case:
+    """One CNV: its event with its assessment, and the genes and regions that it overlaps."""
+
+    cnv: Row
+    genes: list[Row]
+    regions: list[Row]
+
+    @property
+    def noun(self) -> str:
+        return "loss" if self.cnv["loss"] else "gain"
+
+    def symbols(self, flag: str) -> str:
+        return listed(gene["symbol"] for gene in self.genes if gene[flag])
+
+    def meeting(self, *rules: str) -> str:
+        return listed(gene["symbol"] for gene in self.genes if gene["rule"] in rules)
+
+
+def listed(items: Iterable[str]) -> str:
+    names = list(dict.fromkeys(items))
+    if len(names) > _MOST_NAMES:
+        names[_MOST_NAMES - 1 :] = [f"{len(names) - _MOST_NAMES + 1} more"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def evidence(case: Case, slot: str) -> str:
+    rule, cnv = case.cnv[slot], case.cnv
+    match slot:
+        case "content":
+            return _content(case)
+        case "dosage":
+            return " ".join(filter(None, [_regions(case, rule), _genes(case, rule)]))
+        case "recessive":
+            return f"Removes coding sequence of {case.symbols('recessive_loss')}."
+        case "benign":
+            return _regions(case, rule)
+        case "prediction":
+            scores = "{symbol} (pLI {pli:.2f}, LOEUF {loeuf:.2f}, DECIPHER HI {decipher_hi:g}%)"
+            genes = listed(scores.format_map(gene) for gene in case.genes if gene["predicted"])
+            return f"Removes coding sequence of {genes}."
+        case "number":
+            count, (many, very_many) = cnv["genes"], MANY_GENES[cnv["svtype"]]
+            merged = f", or {cnv['counted_genes']} with each cluster of a gene family counted once"
+            merged *= count != cnv["counted_genes"]
+            return (
+                f"Overlaps {count} protein-coding gene{'s' * (count != 1)}{merged}."
+                f" A {case.noun} earns points from {many}, and more from {very_many}."
+            )
+        case "population":
+            return f"A matching {case.noun} has an allele frequency of {100 * cnv['population_af']:.3g}%."
+        case _:
+            return _family(cnv)
+
+
+def _content(case: Case) -> str:
+    if case.genes:
+        return f"Overlaps {listed(gene['symbol'] for gene in case.genes)}."
+    elements = {"in_region": "an established region", "by_gene": "the 1 kb beside a gene", **ELEMENTS}
+    if found := listed(words for name, words in elements.items() if case.cnv[name]):
+        return f"Overlaps no gene, but overlaps {found}."
+    return "Overlaps no gene, promoter, FANTOM5 enhancer, long noncoding RNA gene or established region."
+
+
+def _regions(case: Case, rule: str) -> str:
+    regions = sorted((row for row in case.regions if row["rule"] == rule), key=lambda row: -row["covered"])
+    if not regions:
+        return ""
+    names = listed(f"{_percent(region['covered'])} of {region['name']}" for region in regions)
+    verdict = "disease-causing" if rule in ("2A", "2B") else "benign"
+    return f"Covers {names}; ClinGen rates its {case.noun} {verdict} (score {regions[0]['score']})."
+
+
+def _percent(share: float) -> str:
+    return "all" if share == 1 else "under 1%" if share < 0.01 else f"{int(100 * share)}%"
+
+
+def _genes(case: Case, rule: str) -> str:
+    genes = [gene for gene in case.genes if gene["rule"] == rule]
+    if not genes:
+        return ""
+    names, sensitive = case.meeting(rule), "haploinsufficient" if case.cnv["loss"] else "triplosensitive"
+    plain = {
+        "2A": f"{'Removes all the coding sequence' if case.cnv['loss'] else 'Duplicates all'} of {names}, "
+        f"which ClinGen rates {sensitive} (score 3).",
+        "2B": f"Duplicates only part of {names}, which ClinGen rates triplosensitive.",
+        "2H gain": f"Duplicates all of {names}, which ClinGen rates haploinsufficient, not triplosensitive.",
+        "2J": f"Ends in {names}, which ClinGen rates haploinsufficient. A tandem gain leaves one whole copy.",
+        "2L": f"Ends in {names}.",
+    }
+    return plain.get(rule) or " ".join(map(_transcript, genes))
+
+
+def _transcript(gene: Row) -> str:
+    name, first, last = f"{gene['symbol']} ({gene['transcript']})", gene["first_exon"], gene["last_exon"]
+    if first is None:
+        return f"Touches no exon of {name}{', but a coding exon of another transcript' * gene['coding']}."
+    exons = f"exon {first}" if first == last else f"exons {first}-{last}"
+    opening = f"Affects {exons} of {gene['exons']} of {name}"
+    if not gene["changed"] or gene["rule"] in ("2C-2", "2D-1"):
+        return f"{opening}, outside the coding sequence."
+    share = f"{_percent(gene['share'])} of the protein"
+    if gene["at_start"] or gene["at_stop"]:
+        codon, share = "start" if gene["at_start"] else "stop", _percent(gene["removed"] / gene["whole"])
+        return f"{opening}, with the {codon} codon and {share} of the coding sequence."
+    if gene["splits_exon"] and not gene["loss"]:
+        return f"{opening}. One end lies in an exon, so the effect on the frame is unknown."
+    if not gene["loss"]:
+        opening += ", presumed in tandem"
+    elif gene["changed"] != gene["removed"]:
+        opening += ", with a splice site, so the exon is presumed skipped"
+    if not gene["frameshift"]:
+        effect = f"in frame, {share}"
+    elif gene["decays"]:
+        effect = "a frameshift, with nonsense-mediated decay expected"
+    else:
+        effect = f"a frameshift too late for nonsense-mediated decay, which alters {share}"
+    return f"{opening}: {gene['changed']:,} coding bases, {effect}."
+
+
+def _family(cnv: Row) -> str:
+    parent = {"both": "both parents", None: "neither parent"}.get(
+        cnv["inherited_from"], f"the {cnv['inherited_from']}"
+    )
+    match cnv["family"], cnv["inheritance"]:
+        case "5A", _:
+            return (
+                "Not called in a parent who could have passed it on. Parentage is not checked, and the "
+                "points are those for a phenotype that fits but is not specific (4C)."
+            )
+        case "5C", _:
+            return f"Carried by {parent}, unaffected in the PED. Scored as a non-specific phenotype."
+        case "5D", _:
+            return f"Carried by {parent}; a carrier is affected. Points start at three segregations."
+        case _, "not seen in parents":
+            return "No parent is known to carry it, but a parent's genotype is missing."
+        case _, "homozygous" | "compound heterozygous" as kind:
+            return f"It is {kind}, and carried by {parent}. A recessive disease has healthy carriers."
+        case _ if cnv["on_x"] and cnv["inherited_from"] in ("mother", "both"):
+            return f"On X and carried by {parent}; a woman may carry an X-linked disease and be healthy."
+        case _:
+            return f"Carried by {parent}, which without a known affected status decides nothing."

@@ -1,0 +1,91 @@
+"""What the criteria need to know of the reference's genes and regions."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import polars as pl
+
+from svrank.genome import axis_intervals, chromosome_origin, on_axis
+from svrank.reference import Reference
+
+EMERGING, ESTABLISHED, BENIGN = 2, 3, 40  # ClinGen's scores
+LEAST_PLI, HIGHEST_LOEUF, HIGHEST_DECIPHER_HI = 0.9, 0.35, 10.0
+
+
+@dataclass(frozen=True)
+class Knowledge:
+    """Positions are on the genome axis."""
+
+    genes: pl.DataFrame  # a row for each of the reference's
+    exons: pl.DataFrame  # of the haploinsufficient genes' canonical transcripts
+    regions: pl.DataFrame  # sorted by start
+
+
+@lru_cache(maxsize=1)
+def knowledge_of(reference: Reference) -> Knowledge:
+    genes = _genes(reference)
+    return Knowledge(genes, _exons(reference, genes), _regions(reference))
+
+
+def _genes(reference: Reference) -> pl.DataFrame:
+    flags = reference.gene_scores.select(
+        hi=pl.col("clingen_loss") == ESTABLISHED,
+        ts=pl.col("clingen_gain") == ESTABLISHED,
+        dominant=pl.col("monoallelic") > 0,
+        recessive=pl.col("biallelic") + pl.col("sex_linked") > 0,
+        disease=pl.sum_horizontal("omim_diseases", "monoallelic", "biallelic", "clingen_loss") > 0,
+    )
+    bounds = map(on_axis, ("transcript_start", "transcript_end", "cds_start", "cds_end"))
+    genes = (
+        reference.genes.table.select(
+            "symbol", "transcript", "hgnc_id", *bounds, forward=pl.col("strand") == "+"
+        )
+        .hstack(flags)
+        .join(reference.table_or_embedded("hi_predictors"), on="hgnc_id", how="left", maintain_order="left")
+    )
+    # Neighbours such as OR4K1 and OR4N2 are one family's cluster; C1orf50 and C1orf53 are not.
+    stem = pl.when(~pl.col("symbol").str.contains("orf"), ~pl.col("disease")).then(
+        pl.col("symbol").str.extract(r"^([A-Z]+)")
+    )
+    return genes.drop("hgnc_id").with_columns(
+        protein=pl.col("transcript").str.contains("^.M_"),
+        cluster=(stem != stem.shift()).fill_null(True).cum_sum(),
+        constrained=((pl.col("pli") >= LEAST_PLI) & (pl.col("loeuf") < HIGHEST_LOEUF)).fill_null(False),
+    )
+
+
+def _exons(reference: Reference, genes: pl.DataFrame) -> pl.DataFrame:
+    exons = reference.table("exons").filter(pl.lit(genes["hi"]).gather("gene"), kind="canonical")
+    origin = pl.Series(chromosome_origin(reference.genes.starts[exons["gene"].to_numpy()]))
+    number = pl.int_range(1, pl.len() + 1).over("gene")
+    forward = pl.lit(genes["forward"]).gather("gene")
+    return exons.select(
+        "gene",
+        exon_start=pl.col("start") + origin,
+        exon_end=pl.col("end") + origin,
+        number=pl.when(forward).then(number).otherwise(pl.len().over("gene") + 1 - number),
+        exons=pl.len().over("gene"),
+    )
+
+
+def _regions(reference: Reference) -> pl.DataFrame:
+    """To reach each gene in a region's name, a call starts before `key_end` and ends past `key_start`."""
+    established = reference.dosage_regions.with_columns(score=pl.lit(ESTABLISHED, pl.Int32))
+    regions = pl.concat([established, reference.table_or_embedded("other_curations")]).sort("chrom", "start")
+    genes = reference.genes
+    region, gene = genes.index.overlapping(*axis_intervals(regions))
+    key_genes = (
+        pl.DataFrame({"region": region, "key_start": genes.starts[gene], "key_end": genes.ends[gene]})
+        .filter(regions["name"].str.extract_all(r"\w+")[region].list.contains(genes.symbols[gene]))
+        .group_by("region")
+        .agg(pl.col("key_start").max(), pl.col("key_end").min())
+    )
+    return regions.select(
+        "name",
+        "score",
+        region=pl.int_range(pl.len()),
+        region_start=on_axis("start"),
+        region_end=on_axis("end"),
+        of_loss=pl.col("svtype") == "DEL",
+        recurrent=pl.col("name").str.contains("recurrent"),
+    ).join(key_genes, on="region", how="left", maintain_order="left")

@@ -1,0 +1,68 @@
+"""The curated regions that each CNV overlaps, and the criterion of section 2 that each meets."""
+
+import numpy as np
+import polars as pl
+
+from svrank.acmg.knowledge import BENIGN, ESTABLISHED, Knowledge
+from svrank.acmg.rules import first_met
+from svrank.intervals import IntervalIndex, Ints
+from svrank.reference.genes import Genes
+
+# A recurrent CNV ends in repeats, where no two callers agree on its bounds.
+COMPLETE, COMPLETE_IF_RECURRENT = 0.99, 0.9
+ALIKE = 0.5  # of the CNV that a region must make up, for the two to be taken as one
+
+
+def region_hits(cnvs: pl.DataFrame, genes: Genes, known: Knowledge) -> pl.DataFrame:
+    index = IntervalIndex(known.regions["region_start"].to_numpy(), known.regions["region_end"].to_numpy())
+    cnv, region = index.overlapping(cnvs["start"].to_numpy(), cnvs["end"].to_numpy())
+    start, end, region_start, region_end = map(pl.col, ("start", "end", "region_start", "region_end"))
+    shared = pl.min_horizontal(end, region_end) - pl.max_horizontal(start, region_start)
+    hits = (
+        cnvs.select("row", "loss", "start", "end")[cnv]
+        .hstack(known.regions[region])
+        .filter(pl.col("loss") == pl.col("of_loss"))
+        .with_columns(covered=shared / (region_end - region_start), alike=shared >= ALIKE * (end - start))
+    )
+    score, within = pl.col("score"), (start >= region_start) & (end <= region_end)
+    enough = pl.when("recurrent").then(COMPLETE_IF_RECURRENT).otherwise(COMPLETE)
+    reaches_key_genes = ((start < pl.col("key_end")) & (end > pl.col("key_start"))).fill_null(True)
+    benign_gain = (score == BENIGN) & ~pl.col("loss") & pl.col("alike")
+    gains, others = hits.filter(benign_gain), hits.filter(~benign_gain)
+    by_content = _benign_gain_rule(gains, within, genes)
+    by_place = {
+        "2A": (score == ESTABLISHED) & (pl.col("covered") >= enough) & reaches_key_genes,
+        "2B": score == ESTABLISHED,
+        "2F loss": (score == BENIGN) & within,
+        "2G": score == BENIGN,
+    }
+    return pl.concat([others.with_columns(rule=first_met(by_place)), gains.with_columns(rule=by_content)])
+
+
+def _benign_gain_rule(hits: pl.DataFrame, within: pl.Expr, genes: Genes) -> pl.Expr:
+    starts, ends, region_starts, region_ends = (
+        hits[name].to_numpy() for name in ("start", "end", "region_start", "region_end")
+    )
+    ours, theirs = _coding_bases(starts, ends, genes), _coding_bases(region_starts, region_ends, genes)
+    shared = _coding_bases(np.maximum(starts, region_starts), np.minimum(ends, region_ends), genes)
+    adds_nothing = pl.lit(pl.Series(ours == shared))
+    breaks_gene = pl.lit(pl.Series(_genes_cut(starts, genes) + _genes_cut(ends, genes) > 0))
+    return first_met(
+        {
+            "2C gain": adds_nothing & pl.lit(pl.Series((theirs == shared) & (shared > 0))),
+            "2E gain": within & breaks_gene,
+            "2D gain": within,
+            "2F gain": adds_nothing & (pl.col("covered") >= COMPLETE_IF_RECURRENT),
+            "2G": True,
+        }
+    )
+
+
+def _coding_bases(starts: Ints, ends: Ints, genes: Genes) -> Ints:
+    which, gene = genes.index.overlapping(starts, ends)
+    bases = genes.exons["any_coding"].bases(gene, starts[which], ends[which])
+    return np.bincount(which, bases, len(starts)).astype(np.int64)
+
+
+def _genes_cut(cuts: Ints, genes: Genes) -> Ints:
+    return np.bincount(genes.index.overlapping(cuts, cuts)[0], minlength=len(cuts))

@@ -1,0 +1,91 @@
+"""The published criteria, with their suggested points, and the classes that points reach."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import polars as pl
+
+
+@dataclass(frozen=True)
+class Criterion:
+    code: str
+    title: str
+    points: float | None  # None where a person must judge it
+    allowed: str
+    evidence: str = ""
+
+
+def _rule(key: str, title: str, points: float, allowed: str = "") -> tuple[str, Criterion]:
+    return key, Criterion(key.split()[0], title, points, allowed or signed(points))
+
+
+def signed(points: float) -> str:
+    return f"{points:+.2f}" if points else "0"
+
+
+# A key is the code, and a word where one code has several meanings. HI is haploinsufficient.
+# Of rules with equal points, the earlier is shown.
+RULES = dict(
+    [
+        _rule("1A", "Holds a gene or functional element", 0.0),
+        _rule("1B", "Holds no gene or known functional element", -0.6),
+        _rule("2A", "Covers an established dosage-sensitive gene or region", 1.0),
+        _rule("2C-1", "Removes the 5' end of an HI gene, with coding sequence", 0.9, "+0.45 to +1.00"),
+        _rule("2C-2", "Removes the 5' end of an HI gene, untranslated only", 0.0, "0 to +0.45"),
+        _rule("2D-1", "Removes the 3' end of an HI gene, untranslated only", 0.0),
+        _rule("2D-3", "Removes the last exon of an HI gene", 0.3, "0 to +0.45"),
+        _rule("2D-4", "Removes the 3' end of an HI gene, over several exons", 0.9, "+0.45 to +1.00"),
+        _rule("2E PVS1", "Lies within an HI gene: PVS1", 0.9, "+0.45 to +0.90"),
+        _rule("2E strong", "Lies within an HI gene: PVS1_Strong", 0.45, "+0.30 to +0.90"),
+        _rule("2E moderate", "Lies within an HI gene: PVS1_Moderate or PM4", 0.3, "+0.15 to +0.45"),
+        _rule("2E none", "Lies within an HI gene: PVS1 does not apply", 0.0),
+        _rule("2B", "Covers part of an established dosage-sensitive region or gene", 0.0),
+        _rule("2A-2E", "Removes coding sequence of a recessive disease gene", 0.0, "0 to +1.00"),
+        _rule("2F loss", "Lies within an established benign loss", -1.0),
+        _rule("2G", "Overlaps an established benign CNV, and reaches beyond it", 0.0),
+        _rule("2H loss", "Two predictors call a gene haploinsufficient", 0.15),
+        _rule("2C gain", "Has the genes of an established benign gain", -1.0),
+        _rule("2D gain", "Lies within an established benign gain, and breaks no gene", -1.0),
+        _rule("2E gain", "Lies within an established benign gain, but may break a gene", 0.0),
+        # ClinGen's calculator suggests -0.90 and the paper -1.00; this is the milder.
+        _rule("2F gain", "Exceeds an established benign gain by no coding sequence", -0.9, "0 to -1.00"),
+        _rule("2H gain", "Holds a whole HI gene", 0.0),
+        _rule("2I strong", "Lies within an HI gene: PVS1_Strong", 0.45, "+0.30 to +0.90"),
+        _rule("2I none", "Lies within an HI gene: PVS1 does not apply", 0.0),
+        _rule("2J", "Has one end in an HI gene", 0.0),
+        _rule("2L", "Has an end in a gene of no known disease", 0.0),
+        _rule("3A", "Number of genes: few", 0.0),
+        _rule("3B", "Number of genes: many", 0.45),
+        _rule("3C", "Number of genes: very many", 0.9),
+        _rule("4O", "Common in the population", -1.0, "0 to -1.00"),
+        _rule("5A", "De novo, assumed", 0.1, "0 to +0.45"),
+        _rule("5C", "Inherited from an unaffected parent", -0.15, "0 to -0.30"),
+        _rule("5D", "Inherited from an affected parent", 0.0, "0 to +0.45"),
+        _rule("5F", "Inheritance is uninformative", 0.0),
+    ]
+)
+RULE = pl.Enum(list(RULES))
+MANY_GENES = {"DEL": (25, 35), "DUP": (35, 50)}  # the fewest for 3B and for 3C
+COMMON = 0.01
+LIKELY, CERTAIN = 0.9, 0.99  # the points that reach a class, on either side of zero
+
+
+def first_met(conditions: Mapping[str, pl.Expr | bool]) -> pl.Expr:
+    """The key of the first rule whose condition holds."""
+    return pl.coalesce(pl.when(holds).then(pl.lit(key, RULE)) for key, holds in conditions.items())
+
+
+def points_of(rule: pl.Expr) -> pl.Expr:
+    points = pl.Series([criterion.points for criterion in RULES.values()])
+    return pl.lit(points).gather(rule.to_physical()).fill_null(0)
+
+
+def class_of(points: pl.Expr) -> pl.Expr:
+    classes = {
+        "Pathogenic": points >= CERTAIN,
+        "Likely pathogenic": points >= LIKELY,
+        "Uncertain significance": points > -LIKELY,
+        "Likely benign": points > -CERTAIN,
+        "Benign": points <= -CERTAIN,
+    }
+    return pl.coalesce(pl.when(holds).then(pl.lit(name)) for name, holds in classes.items())

@@ -1,0 +1,57 @@
+"""A CNV's criteria with their evidence, for a person to check and finish."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import polars as pl
+
+from svrank.acmg.evidence import Case, Row, evidence
+from svrank.acmg.judgement import WITHHELD, cautions, left_to_judge
+from svrank.acmg.points import SLOTS, assess
+from svrank.acmg.rules import RULES, Criterion
+from svrank.reference import Reference
+
+_OF_THE_CALL = ("failed_filters", "called", "note", "cipos_low", "cipos_high", "ciend_low", "ciend_high")
+
+
+@dataclass(frozen=True)
+class Worksheet:
+    points: float
+    classification: str
+    applied: list[Criterion]
+    left: list[Criterion]  # for a person to judge
+    cautions: list[str]
+
+
+def worksheets(
+    events: pl.DataFrame, reference: Reference, family: Mapping[str, Any] | None
+) -> list[Worksheet | None]:
+    """One for each event; None unless it is a plain loss or gain that the patient carries."""
+    found = assess(events, reference, family)
+    genes, regions = _by_row(found.genes), _by_row(found.regions)
+    cnvs = found.cnvs.hstack(events.select(_OF_THE_CALL)[found.cnvs["row"]])
+    sheets = {
+        cnv["row"]: _worksheet(Case(cnv, genes[cnv["row"]], regions[cnv["row"]])) for cnv in cnvs.to_dicts()
+    }
+    return [sheets.get(row) for row in range(events.height)]
+
+
+def _by_row(table: pl.DataFrame) -> dict[int, list[Row]]:
+    rows: dict[int, list[Row]] = defaultdict(list)
+    for row in table.iter_rows(named=True):
+        rows[row["row"]].append(row)
+    return rows
+
+
+def _worksheet(case: Case) -> Worksheet:
+    applied, withheld = [], []
+    for slot in filter(case.cnv.get, SLOTS):
+        rule, words = RULES[case.cnv[slot]], evidence(case, slot)
+        if reason := case.cnv[f"{slot}_withheld"]:
+            withheld.append(replace(rule, points=None, evidence=f"{words} {WITHHELD[reason]}"))
+        else:
+            applied.append(replace(rule, evidence=words))
+    left = [*withheld, *left_to_judge(case)]
+    return Worksheet(case.cnv["points"], case.cnv["classification"], applied, left, list(cautions(case)))
