@@ -15,7 +15,12 @@ _TEMPLATES = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-_TEMPLATES.filters |= {"size": wording.size, "commas": "{:,}".format}
+_TEMPLATES.filters |= {
+    "size": wording.size,
+    "figure": wording.figure,
+    "listed": wording.listed,
+    "commas": "{:,}".format,
+}
 
 
 def render(template: str, **values: Any) -> Markup:

@@ -1,5 +1,7 @@
 """Numbers and lists as a person reads them."""
 
+from collections.abc import Sequence
+
 
 def size(bases: int | None) -> str:
     if bases is None:
@@ -7,3 +9,16 @@ def size(bases: int | None) -> str:
     if bases >= 1e6:
         return f"{bases / 1e6:.1f} Mb"
     return f"{bases / 1e3:.1f} kb" if bases >= 1e3 else f"{bases} bp"
+
+
+def figure(value: float | None) -> str:
+    """Two significant digits. A probability short of 1 is never rounded up to it."""
+    if value is None:
+        return ""
+    if 0 < value < 0.0001:
+        return f"{value:.0e}".replace("e-0", "e-")
+    return "0.99" if 0.99 < value < 1 else f"{value:.2g}"
+
+
+def listed(words: Sequence[str]) -> str:
+    return " and ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))

@@ -68,7 +68,7 @@ class Command(click.Command):
 
 def protect_inputs(*outputs: Path) -> None:
     """Stop before any work if an output would destroy another, or any file that the command was given."""
-    written = ("output", "variants", "genes", "vcf", "summary", "checkpoint")
+    written = ("output", "variants", "genes", "vcf", "summary", "report", "checkpoint")
     given = [value for name, value in click.get_current_context().params.items() if name not in written]
     values = [value for entry in given for value in (entry if isinstance(entry, tuple) else [entry])]
     named = [value for value in values if isinstance(value, Path | str)]

@@ -13,6 +13,7 @@ from svrank.cli.command import Command, protect_inputs
 from svrank.errors import UsageError
 
 if TYPE_CHECKING:
+    from svrank.annotate.manifest import Manifest
     from svrank.phenotype.evidence import GeneEvidence
     from svrank.phenotype.terms import Phenotype
     from svrank.reference import Reference
@@ -58,7 +59,12 @@ def _read(path: Path, reference: "Reference", given: dict[str, Any]) -> "Table":
 
 
 def _rank_and_write(
-    table: "Table", reference: "Reference", outputs: "Outputs", calls: Path | None, given: dict[str, Any]
+    table: "Table",
+    reference: "Reference",
+    outputs: "Outputs",
+    calls: Path | None,
+    given: dict[str, Any],
+    manifest: "Manifest | None" = None,
 ) -> None:
     from svrank.rank import Filters, rank
     from svrank.rank.population import FrequencyFiles
@@ -72,7 +78,7 @@ def _rank_and_write(
         filters,
         FrequencyFiles(given["frequencies"], given["frequencies_genome"], given["chain"]),
     )
-    write_outputs(ranking, outputs, calls)
+    write_outputs(ranking, outputs, reference, calls, manifest)
     print_top(ranking)
 
 
@@ -134,7 +140,7 @@ def run(calls: str, output: Path, **given: Any) -> None:
         log.info("scoring %s events on the %s", f"{table.events.height:,}", model.device.type.upper())
         table = score_events(table, reference, model, windows, manifest)
         table = joined(phenoweight(chunk, reference, evidence, given["alpha"]) for chunk in table.chunks())
-        _rank_and_write(table, reference, outputs, path, given)
+        _rank_and_write(table, reference, outputs, path, given, manifest or model.file.manifest)
     log.info("results are in %s", output)
 
 
@@ -236,6 +242,7 @@ def phenoweight(stage_file: Path, output: Path, **given: Any) -> None:
 @click.option("--genes", type=options.NEW_FILE, help="Where to write genes.tsv.")
 @click.option("--vcf", type=options.NEW_FILE, help="Where to write ranked.vcf.gz; its index goes beside it.")
 @click.option("--summary", type=options.NEW_FILE, help="Where to write summary.json.")
+@click.option("--report", type=options.NEW_FILE, help="Where to write report.html.")
 @options.filters
 @options.chain
 @options.common
@@ -250,7 +257,7 @@ def rank(stage_file: Path, calls: Path | None, output: Path | None, **given: Any
     in_folder = asdict(_outputs_in(output, table) if output else Outputs())
     outputs = Outputs(**{name: given[name] or in_folder[name] for name in FILE_NAMES})
     if not outputs.paths:
-        raise UsageError("give -o, or at least one of --variants, --genes, --vcf and --summary")
+        raise UsageError("give -o, or at least one of --variants, --genes, --vcf, --summary and --report")
     if outputs.vcf and table.stamp.calls["digest"] is None:
         raise UsageError(f"--vcf needs calls that came as a VCF, and {table.stamp.calls['name']} did not")
     if outputs.vcf and not calls:

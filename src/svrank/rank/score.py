@@ -14,11 +14,11 @@ _EVENT_COLUMNS = (
     *("population_af", "inheritance", "inherited_from", "status"),
 )
 _SPENT = ("dominant_fit", "recessive_fit", "least_fit", "as_dominant", "as_recessive", "holds_end")
-_OF_THE_BEST = {
-    "call_weight": pl.Float64,
-    "genotype_weight": pl.Float64,
+_OF_THE_BEST: dict[str, pl.DataType] = {
+    "call_weight": pl.Float64(),
+    "genotype_weight": pl.Float64(),
     "kind": KIND,
-    "recessive": pl.Boolean,
+    "recessive": pl.Boolean(),
 }
 
 

@@ -3,7 +3,6 @@
 import logging
 from typing import Any
 
-import polars as pl
 from rich import box
 from rich.console import Console
 from rich.table import Table
@@ -56,11 +55,7 @@ def print_top(ranking: Ranking) -> None:
     )
     for reason, count in ranking.summary["reasons"].items():
         log.info("  %s: %s", reason, f"{count:,}")
-    lowest_shown = top["score"][-1] if top.height == TOP_EVENTS else 0
-    failed = ranking.variants.filter(
-        pl.col("reason").str.starts_with("failed"), pl.col("score") > lowest_shown, status="filtered"
-    )
-    if failed.height:
+    if (failed := ranking.failed_but_high()).height:
         best = failed.row(0, named=True)
         message = "%d failed calls would reach the top ten, led by %s in %s; --keep-failed ranks them"
         log.warning(message, failed.height, best["event"], best["top_gene"])

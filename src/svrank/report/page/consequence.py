@@ -1,0 +1,137 @@
+"""What an event does to a gene's canonical transcript, in words."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from svrank.reference.genes import Genes
+from svrank.report.page.parts import Part
+from svrank.report.page.transcript import Exon, Transcript
+from svrank.wording import listed, size
+
+_VERBS = {"DEL": "deletes", "DUP": "duplicates", "INV": "inverts"}
+_SPLICE_BASES = 2
+_NEAR_EXON = 100
+_MOST_PARTS = 3
+_BY_MECHANISM = {"promoter": "takes part of its promoter", "enhancers": "may affect its enhancers"}
+
+
+def consequence(
+    parts: Sequence[Part], inserted: int | None, gene: Mapping[str, Any], transcript: Transcript, genes: Genes
+) -> str:
+    """`gene` is the event's record of the gene, and `inserted` the length of a lone insertion."""
+    span = genes.starts[transcript.gene], genes.ends[transcript.gene]
+    touching = [part for part in parts if part.start < span[1] and part.end > span[0]]
+    broken = gene["relation"] in ("truncated", "fusion")
+    phrases = []
+    for part in touching or [min(parts, key=lambda part: part.gap_to(*span))]:
+        phrase = _of_part(part, inserted, transcript, broken=broken)
+        if _hits_only_other_exons(part, transcript, genes):
+            phrase += "; hits an exon of another transcript"
+        if _exons_uncertain(part, transcript):
+            phrase += "; the breakpoints' confidence intervals allow other exons"
+        phrases.append(phrase)
+    phrases = list(dict.fromkeys(phrases))
+    if len(phrases) > _MOST_PARTS:
+        phrases[_MOST_PARTS:] = [f"{len(phrases) - _MOST_PARTS} more changes"]
+    if gene["relation"] == "fusion":
+        phrases.append("its 3′ part may be joined to another gene's promoter")
+    if gene["mechanism"] in _BY_MECHANISM:
+        phrases.append(_BY_MECHANISM[gene["mechanism"]])
+    return "; ".join(phrases)
+
+
+def _of_part(part: Part, inserted: int | None, transcript: Transcript, *, broken: bool) -> str:
+    if part.start >= transcript.end or part.end <= transcript.start:
+        side = "upstream" if (part.end <= transcript.start) == transcript.forward else "downstream"
+        gap = part.gap_to(transcript.start, transcript.end)
+        return f"lies {size(gap) if gap else 'just'} {side}"
+    if part.kind == "INS":
+        return f"inserts {size(inserted) or 'sequence'} in {_site(part.start, part.end, transcript)}"
+    if part.kind == "BND":
+        verb = "breaks the gene" if broken else "has a breakpoint"
+        return f"{verb} in {_site(part.start, part.end, transcript)}"
+    if not (exons := transcript.exons_in(part.start, part.end)):
+        return (
+            f"{_VERBS[part.kind]} {size(part.end - part.start)} of {_site(part.start, part.end, transcript)}"
+        )
+    cuts = [cut for cut in (part.start, part.end) if transcript.start < cut < transcript.end]
+    if not cuts:
+        return f"{_VERBS[part.kind]} the whole gene" + ", and leaves it intact" * (part.kind == "INV")
+    if part.kind == "INV" and len(cuts) == 1:
+        return f"breaks the gene in {_site(cuts[0], cuts[0], transcript)}, at an end of the inversion"
+    text = f"{_VERBS[part.kind]} {_exon_range(part, exons, len(transcript.exons))}"
+    if part.kind == "DUP" and len(cuts) == 1:
+        return f"{text} and beyond; if in tandem, a whole copy remains"
+    return text if part.kind == "INV" else ", ".join(filter(None, (text, _outcome(part, exons, transcript))))
+
+
+def _site(start: int, end: int, transcript: Transcript) -> str:
+    """Where a cut, or an interval within one intron, lies."""
+    count = len(transcript.exons)
+    if inside := transcript.exons_in(start, end):
+        return f"exon {inside[0].number} of {count}{_region(start, end, transcript)}"
+    left = [exon for exon in transcript.exons if exon.end <= start][-1]
+    right = next(exon for exon in transcript.exons if exon.start >= end)
+    gap, nearest = min((start - left.end, left.number), (right.start - end, right.number))
+    beside = f", {f'{gap} bp from' if gap else 'at the edge of'} exon {nearest}" * (gap <= _NEAR_EXON)
+    return f"intron {min(left.number, right.number)} of {count - 1}{beside}"
+
+
+def _region(start: int, end: int, transcript: Transcript) -> str:
+    if transcript.cds is None:
+        return ""
+    if start < transcript.cds[1] and end > transcript.cds[0]:
+        return ", in the coding sequence"
+    return f", in the {'5′' if (end <= transcript.cds[0]) == transcript.forward else '3′'} UTR"
+
+
+def _exon_range(part: Part, exons: list[Exon], count: int) -> str:
+    partly = sorted(exon.number for exon in exons if exon.start < part.start or exon.end > part.end)
+    low, high = sorted((exons[0].number, exons[-1].number))
+    if low == high:
+        bases = min(part.end, exons[0].end) - max(part.start, exons[0].start)
+        return f"{size(bases)} of " * bool(partly) + f"exon {low} of {count}"
+    return f"exons {low}-{high} of {count}" + f" ({listed(list(map(str, partly)))} in part)" * bool(partly)
+
+
+def _outcome(part: Part, exons: list[Exon], transcript: Transcript) -> str:
+    """What becomes of the protein."""
+    if transcript.cds is None:
+        return "of a noncoding transcript"
+    start, end = part.start, part.end
+    coding = transcript.coding_bases(start, end)
+    landmarks = {
+        "the transcription start": start <= transcript.start if transcript.forward else end >= transcript.end,
+        "the whole coding sequence": (whole := start <= transcript.cds[0] and end >= transcript.cds[1]),
+    }
+    for name, first in (("the start codon", True), ("the stop codon", False)):
+        low, high = transcript.codon(first=first)
+        landmarks[name] = start < high and end > low and not whole
+    held = listed([name for name, holds in landmarks.items() if holds])
+    if not coding:
+        return f"with {held} but no coding sequence" if held else _region(start, end, transcript)[2:]
+    if held:
+        return f"with {held}"
+    if any(exon.gapped for exon in exons):
+        return "frame unknown, as the transcript differs from the genome here"
+    if _alters_splicing(part, exons, transcript):
+        return "with a splice site, so the frame is unknown"
+    return ("out of frame" if coding % 3 else "in frame") + " if in tandem" * (part.kind == "DUP")
+
+
+def _alters_splicing(part: Part, exons: list[Exon], transcript: Transcript) -> bool:
+    """The frame follows from the length if exon joins exon, or intron joins intron clear of the exons."""
+    if (exons[0].start < part.start) != (exons[-1].end > part.end):
+        return True
+    return transcript.exons_in(part.start - _SPLICE_BASES, part.end + _SPLICE_BASES) != exons
+
+
+def _hits_only_other_exons(part: Part, transcript: Transcript, genes: Genes) -> bool:
+    return not transcript.exons_in(part.start, part.end) and any(
+        start < part.end and end > part.start for start, end in genes.exons["any"].of(transcript.gene)
+    )
+
+
+def _exons_uncertain(part: Part, transcript: Transcript) -> bool:
+    widest = transcript.exons_in(part.start + part.start_slack[0], part.end + part.end_slack[1])
+    return widest != transcript.exons_in(part.start + part.start_slack[1], part.end + part.end_slack[0])

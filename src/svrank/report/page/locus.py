@@ -1,0 +1,163 @@
+"""Laying out the drawings of an event's locus."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from svrank.genome import axis_intervals
+from svrank.reference import Reference
+from svrank.report.page.parts import Part
+from svrank.report.page.transcript import Transcript
+from svrank.report.page.view import LEFT, WIDTH, Lanes, View
+from svrank.wording import figure
+
+# The least score of each shade. With a phenotype, scores span many orders of magnitude.
+SHADES = {True: (0, 0.001, 0.01, 0.1), False: (0, 0.1, 0.5, 0.9)}
+_TRACKS = {"Regulatory": "regulatory", "Enhancers": "enhancers", "TAD boundaries": "tad_boundaries"}
+_NARROWEST = 20_000
+_MOST_PLACES, _MOST_GENES, _GENE_LANES, _MOST_SITES, _SITE_LANES = 2, 40, 5, 24, 3
+_LETTER, _ROOM_FOR_NUMBERS = 7.2, 120
+_FAR_APART = 3_000_000
+
+
+class Loci:
+    def __init__(self, reference: Reference, *, by_phenotype: bool) -> None:
+        self._reference, self._shades = reference, SHADES[by_phenotype]
+        self._sites = axis_intervals(reference.population)
+
+    def drawings(
+        self, parts: Sequence[Part], scores: Mapping[int, float], top: Transcript
+    ) -> list[dict[str, Any]]:
+        """Each place that the event reaches, the top gene's first, and a close view of the exons there."""
+        nearest_first = sorted(parts, key=lambda part: part.gap_to(top.start, top.end))
+        views: list[View] = []
+        for part in nearest_first:
+            if len(views) < _MOST_PLACES and not any(view.shows(part.start, part.end) for view in views):
+                spans = [(part.start, part.end)] + [(top.start, top.end)] * (not views)
+                spans += [
+                    (other.start, other.end)
+                    for other in parts
+                    if other.gap_to(part.start, part.end) < _FAR_APART
+                ]
+                views.append(self._view(part, spans, _NARROWEST))
+        close = self._close_view(nearest_first[0], top)
+        if close and 3 * (close.end - close.start) < views[0].end - views[0].start:
+            views.insert(1, close)
+        return [self._drawing(view, parts, scores, top.gene) for view in views]
+
+    def _view(self, part: Part, spans: Iterable[tuple[int, int]], narrowest: int) -> View:
+        starts, ends = zip(*spans, strict=True)
+        low, high = min(starts), max(ends)
+        margin = max((high - low) // 10, (narrowest - (high - low)) // 2)
+        last = part.origin + self._reference.genome.lengths[part.chrom]
+        return View(part.chrom, part.origin, max(part.origin, low - margin), min(last, high + margin))
+
+    def _close_view(self, part: Part, top: Transcript) -> View | None:
+        """The part of the gene that is hit, out to the next exon on each side."""
+        if part.gap_to(top.start, top.end) or (part.start <= top.start and part.end >= top.end):
+            return None
+        before = [exon.start for exon in top.exons if exon.end <= part.start][-1:] or [top.start]
+        after = [exon.end for exon in top.exons if exon.start >= part.end][:1] or [top.end]
+        return self._view(part, [(before[0], after[0])], 200)
+
+    def _drawing(
+        self, view: View, parts: Sequence[Part], scores: Mapping[int, float], top: int
+    ) -> dict[str, Any]:
+        bounds = np.array([view.start]), np.array([view.end])
+        tracks = {}
+        for label, name in _TRACKS.items():
+            track = self._reference.track(name)
+            rows = slice(*(int(bound[0]) for bound in track.span(*bounds)))
+            tracks[label] = view.strokes(track.starts[rows], track.ends[rows])
+        shown = [part for part in parts if view.shows(part.start, part.end)]
+        return {
+            "view": view,
+            "parts": [(part, *view.box(part.start, part.end, 2)) for part in shown],
+            "tracks": tracks,
+            **self._genes(
+                view, self._reference.genes.index.overlapping(*bounds)[1].tolist(), scores, top, shown
+            ),
+            "sites": self._population(view, shown),
+        }
+
+    def _genes(
+        self, view: View, rows: list[int], scores: Mapping[int, float], top: int, parts: Sequence[Part]
+    ) -> dict[str, Any]:
+        """The best genes with their names and exons; those that find no room become one line of marks."""
+        genes, lanes = self._reference.genes, Lanes(_GENE_LANES)
+        drawn: dict[int, dict[str, Any]] = {}
+        named = [row for row in rows if row in scores or len(rows) <= _MOST_GENES]
+        for row in sorted(named, key=lambda row: (row != top, -scores.get(row, -1)))[:_MOST_GENES]:
+            start, end = int(genes.transcript_starts[row]), int(genes.transcript_ends[row])
+            left, width = view.box(start, end)
+            label = f"{genes.symbols[row]} →" if genes.forward[row] else f"← {genes.symbols[row]}"
+            half = _LETTER * len(label) / 2
+            centre = round(min(max(left + width / 2, LEFT + half), LEFT + WIDTH - half), 1)
+            lane = (
+                lanes.place(min(left, centre - half), max(left + width, centre + half))
+                if view.shows(start, end)
+                else None
+            )
+            if lane is not None:
+                transcript = Transcript.of(row, genes)
+                drawn[row] = {
+                    "label": label,
+                    "top": row == top,
+                    "score": figure(scores.get(row)),
+                    "shade": sum(scores[row] >= least for least in self._shades) if row in scores else 0,
+                    "place": (lane, left, width, centre),
+                    "numbers": _numbers(view, transcript, parts)
+                    if row == top and width > _ROOM_FOR_NUMBERS
+                    else [],
+                    **_exons(view, transcript),
+                }
+        rest = np.array([row for row in rows if row not in drawn], np.int64)
+        return {
+            "genes": list(drawn.values()),
+            "gene_lanes": max(1, len(lanes.taken)),
+            "other_genes": view.strokes(genes.starts[rest], genes.ends[rest]),
+        }
+
+    def _population(self, view: View, parts: Sequence[Part]) -> list[dict[str, Any]]:
+        """The sites most like the SV, and then the commonest of those that are wide enough to see."""
+        starts, ends = self._sites
+        first, stop = np.searchsorted(starts, [view.origin, view.end])
+        rows = first + np.flatnonzero(ends[first:stop] > view.start)
+        starts, ends, sites = starts[rows], ends[rows], self._reference.population[rows]
+        likeness = np.zeros(len(rows))
+        for part in parts:
+            shared = np.minimum(ends, part.end) - np.maximum(starts, part.start)
+            likeness = np.maximum(likeness, shared / np.maximum(ends - starts, part.end - part.start))
+        visible = (likeness > 0.3) | ((ends - starts) * WIDTH >= view.end - view.start)
+        order = np.lexsort((-sites["af"].to_numpy(), -likeness * (likeness > 0.3)))
+        chosen = order[visible[order]][:_MOST_SITES]
+        lanes, drawn = Lanes(_SITE_LANES), []
+        for site in sites[chosen].iter_rows(named=True):
+            left, width = view.box(view.origin + site["start"], view.origin + site["end"])
+            if (lane := lanes.place(left, left + width)) is not None:
+                drawn.append(site | {"place": (lane, left, width)})
+        return drawn
+
+
+def _exons(view: View, transcript: Transcript) -> dict[str, Any]:
+    exons = transcript.exons_in(view.start, view.end)
+    starts, ends = (np.array([exon[at] for exon in exons], np.int64) for at in (1, 2))
+    coding = [np.clip(bounds, *(transcript.cds or (0, 0))) for bounds in (starts, ends)]
+    translated = coding[1] > coding[0]
+    return {
+        "exons": view.strokes(starts, ends),
+        "coding": view.strokes(coding[0][translated], coding[1][translated]),
+    }
+
+
+def _numbers(view: View, transcript: Transcript, parts: Sequence[Part]) -> list[tuple[float, int]]:
+    """As many exons' numbers as have room, first those at the ends of what is hit."""
+    hit = [exon for part in parts for exon in transcript.exons_in(part.start, part.end)]
+    lane, numbers = Lanes(1), []
+    for exon in (*hit[:1], *hit[-1:], *transcript.exons):
+        left, width = view.box(exon.start, exon.end, 0)
+        x = round(left + width / 2, 1)
+        if view.shows(exon.start, exon.end) and lane.place(x - 6, x + 6) is not None:
+            numbers.append((x, exon.number))
+    return numbers
