@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 import pytest
 import torch
-from builders import random_records, record, sv
+from builders import random_records, read_tsv, record, sv, write_vcf
 
 from svrank.annotate import measure
 from svrank.annotate.geometry import GEOMETRY
@@ -203,3 +203,56 @@ def test_a_manifests_wording_stays_text(read, explained):
 def test_drawing_needs_no_torch():
     check = "import sys, svrank.explain.heat_map; sys.exit('torch' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check], check=False).returncode == 0
+
+
+def test_explain_writes_a_table_and_a_drawing_of_one_typed_sv(svrank, read, explained, tmp_path):
+    arguments = ("chr15:48452562-48463240:DEL", "--genome", "GRCh38", "--features", 50, "--device", "cpu")
+    printed = svrank("explain", *arguments, "-o", tmp_path / "out").stdout
+    (attribution,) = explained(read(FBN1))
+    assert f"p_sv is {attribution.probability:.3f}" in printed and "The reading frame is kept" in printed
+    table = read_tsv(tmp_path / "out" / "attribution.tsv")
+    np.testing.assert_allclose(table["attribution"], attribution.attributions.ravel(), atol=1e-5)
+    length = table.filter(gene="FBN1", feature="segment_length")
+    assert length.select("start", "end", "in_sv", "value").rows() == [(48_452_562, 48_463_240, True, 10_679)]
+    assert 90 < table.filter(gene="FBN1", feature="pli", unit="percentile")["value"].item() <= 100
+    assert "The top 50 of" in texts((tmp_path / "out" / "attribution.svg").read_text(encoding="utf-8"))[-1]
+
+
+@pytest.fixture
+def several(tmp_path):
+    records = [
+        sv("DEL", "chr15", 48_452_561, 48_463_240, id="twice"),
+        sv("DEL", "chr17", 71_000_000, 71_040_000, id="twice"),
+        sv("DEL", "chr16", 28_473_234, 30_186_830, id="large"),
+        sv("DEL", "chrY", 40_000_000, 40_000_500, id="geneless"),
+    ]
+    return write_vcf(tmp_path / "several.vcf", records)
+
+
+@pytest.mark.parametrize("name", ["large", "DEL_chr16_28473235_30186830"])
+def test_explain_finds_an_event_by_name_or_id_and_a_gene_in_any_case(svrank, several, tmp_path, name):
+    printed = svrank("explain", several, "--event", name, "--gene", "mapk3", "-o", tmp_path).stdout
+    assert printed.startswith("DEL_chr16_28473235_30186830: p_gene of MAPK3 is")
+    table = read_tsv(tmp_path / "attribution.tsv")
+    assert table.filter(pl.col("attribution") != 0)["gene"].drop_nulls().unique().to_list() == ["MAPK3"]
+    assert table.filter(pl.col("gene").is_null(), feature="pli")["value"].unique().to_list() == [None]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "message"),
+    [
+        ((), 2, "holds 4 events; choose one with --event"),
+        (("--event", "twice"), 2, "holds 2 events with the ID 'twice'"),
+        (("--event", "larg"), 2, "'larg' is no event or ID"),
+        (("--event", "large", "--gene", "FBN1"), 2, "'FBN1' is not scored for DEL_chr16"),
+        (("--event", "geneless"), 1, "no score to explain: no gene in range"),
+    ],
+)
+def test_explain_says_why_it_cannot(svrank, several, tmp_path, arguments, status, message):
+    assert message in svrank("explain", several, *arguments, "-o", tmp_path / "out", status=status).stderr
+    assert not (tmp_path / "out").exists()
+
+
+def test_explain_does_not_overwrite_its_input(svrank, tmp_path):
+    calls = write_vcf(tmp_path / "attribution.tsv", [FBN1])
+    assert "already an input" in svrank("explain", calls, "-o", tmp_path, status=2).stderr

@@ -2,7 +2,7 @@
 
 import click
 
-from svrank.cli import cohort, models, reference, stages
+from svrank.cli import cohort, explain, models, reference, stages
 from svrank.cli.command import HELP_NAMES, version
 
 
@@ -14,6 +14,6 @@ def main() -> None:
 
 for _command in (
     *(stages.run, stages.segment, stages.annotate, stages.infer, stages.phenoweight, stages.rank),
-    *(cohort.cohort, reference.reference, models.train, models.evaluate),
+    *(explain.explain, cohort.cohort, reference.reference, models.train, models.evaluate),
 ):
     main.add_command(_command)
