@@ -18,7 +18,7 @@ def svrank(*arguments):
 
 def evaluate(test_sets, output, *options):
     peers = [option for peer in PEERS for option in ("--compare", peer)]
-    svrank("evaluate", test_sets, "--zero-based", *peers, "-o", output, *options)
+    svrank("evaluate", test_sets, "--zero-based", "--repeats", 0, *peers, "-o", output, *options)
     return pl.read_csv(output / "metrics.tsv", separator="\t", infer_schema_length=None)
 
 

@@ -3,14 +3,22 @@ import json
 import numpy as np
 import polars as pl
 import pytest
+import torch
 from builders import EXAMPLE, read_tsv
 from sklearn.metrics import roc_auc_score
 
+from svrank.annotate import measure
 from svrank.errors import DataError
+from svrank.infer.model import Model
 from svrank.infer.model_file import ModelFile
+from svrank.infer.tokens import Tokens
+from svrank.segment import segment
+from svrank.stage import unnested
 from svrank.training.checkpoint import Checkpoint
 from svrank.training.curation import curate
-from svrank.training.labels import LABELS, read_labels
+from svrank.training.evaluate import score_labels
+from svrank.training.importance import permutation_importance, permuted
+from svrank.training.labels import LABELS, as_events, read_labels
 from svrank.training.metrics import bootstrap_aucs, calibration, separation
 
 QUICK = ["--set", "epochs=4", "--set", "batch_size=32", "--device", "cpu"]
@@ -102,13 +110,89 @@ def test_a_trained_model_learns_the_rule_and_is_evaluated(svrank, labels, tmp_pa
     assert "clingen_loss" not in [
         feature.name for feature in ModelFile.read(tmp_path / "model").manifest.features
     ]
-    svrank("evaluate", labels, "--model", tmp_path / "model", "--compare", "peer", "-o", tmp_path / "report")
+    evaluate = ("evaluate", labels, "--model", tmp_path / "model", "-o", tmp_path / "report")
+    svrank(*evaluate, "--compare", "peer", "--repeats", 2, "--importance-svs", 100)
     own, peer = read_tsv(tmp_path / "report" / "metrics.tsv").filter(subset="all").to_dicts()
     assert 0.9 < own["auc_low"] < own["auc"] < own["auc_high"] and own["calibration_error"] < 0.1
     assert peer["svrank_lead"] == pytest.approx(own["auc"] - peer["auc"], abs=2e-4)
     assert all(
-        (tmp_path / "report" / name).read_bytes()[1:4] == b"PNG" for name in ("roc.png", "calibration.png")
+        (tmp_path / "report" / name).read_bytes()[1:4] == b"PNG"
+        for name in ("roc.png", "calibration.png", "importance.png")
     )
+    importance = read_tsv(tmp_path / "report" / "importance.tsv")
+    category, feature = importance.unique("level", maintain_order=True, keep="first").to_dicts()
+    assert (category["name"], feature["name"]) == ("disease_constraint", "phaplo")
+    assert (category["svs"], category["pathogenic"], category["benign"]) == ("coding", 100, 100)
+    assert category["fall_percent"] == pytest.approx(100 * category["fall"] / category["auc"], abs=0.01)
+    assert category["fall"] > 0.1 > category["fall_sd"] > 0
+    assert "from another run" in svrank(*evaluate, "--repeats", 0, status=2).stderr
+
+
+@pytest.mark.parametrize(("repeats", "written"), [(0, []), (1, ["importance.png", "importance.tsv"])])
+def test_importance_is_off_or_has_too_few_svs(svrank, tmp_path, repeats, written):
+    (tmp_path / "labels").write_text(
+        "chrom,start,end,svtype,label\nchr15,48452562,48463240,DEL,1\nchr17,71000000,71040000,DEL,0\n"
+    )
+    svrank("evaluate", tmp_path / "labels", "--repeats", repeats, "-o", tmp_path / "out")
+    assert sorted(path.name for path in (tmp_path / "out").glob("importance.*")) == written
+
+
+@pytest.fixture(scope="module")
+def mixed_labels():
+    """SVs of several types and sizes with labels by chance, and one with no gene in range."""
+    random = np.random.default_rng(0)
+    starts, lengths = random.integers(25_000_000, 80_000_000, 160), random.choice([500, 200_000], 160)
+    types = random.choice(["DEL", "DUP"], 160).tolist()
+    rows = zip(starts.tolist(), (starts + lengths).tolist(), types, [0, 1] * 80, strict=True)
+    svs = [*(("chr17", *row) for row in rows), ("chrY", 40_000_000, 40_000_500, "DEL", 1)]
+    return pl.DataFrame(svs, LABELS, orient="row").with_columns(set=pl.lit("all"))
+
+
+def importance_of(labels, reference, model, seed=0):
+    return permutation_importance(
+        labels, reference, model, model.file.manifest, repeats=1, most=500, seed=seed
+    )
+
+
+def test_importance_starts_from_the_pipelines_auc_and_is_seeded(mixed_labels, reference, model):
+    importance = importance_of(mixed_labels, reference, model)
+    segments = segment(as_events(mixed_labels, reference), reference).events["segments"].to_list()
+    coding = pl.Series([any(piece["coding"] for piece in pieces) for pieces in segments])
+    scored = score_labels(mixed_labels, reference, model)
+    expected = {
+        kind: roc_auc_score(*scored.filter(chosen).select("label", "score svrank"))
+        for kind, chosen in (("coding", coding), ("noncoding", ~coding))
+    }
+    assert dict(importance.select("svs", "auc").rows()) == pytest.approx(expected)
+    assert importance.equals(importance_of(mixed_labels, reference, model))
+    assert not importance.equals(importance_of(mixed_labels, reference, model, seed=1))
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")
+def test_cuda_importance_equals_the_cpus(mixed_labels, reference, model):
+    on_gpu, on_cpu = (
+        importance_of(mixed_labels, reference, one).sort("svs", "level", "name")["fall"]
+        for one in (Model(device="cuda"), model)
+    )
+    np.testing.assert_allclose(on_gpu, on_cpu, atol=0.005)
+
+
+def test_a_permutation_keeps_each_segments_kind_and_one_type_for_each_sv(mixed_labels, reference, model):
+    manifest = model.file.manifest
+    segments = unnested(segment(as_events(mixed_labels, reference), reference).events, "segments")
+    tokens = Tokens.of(segments, measure(segments, reference, manifest))
+    before, after = (
+        pl.DataFrame(features, [feature.name for feature in manifest.features], orient="row")
+        for features in (
+            tokens.features,
+            permuted(tokens, segments["row"].to_numpy(), manifest, np.random.default_rng(0)),
+        )
+    )
+    assert after.select("in_sv", "is_gene").equals(before.select("in_sv", "is_gene"))
+    assert after.filter(is_gene=0)["pli"].max() == 0 and after.filter(in_sv=0)["exon_hit"].max() == 0
+    inside = after.with_columns(segments["row"]).filter(in_sv=1)
+    assert inside.select("row", "copy_state").n_unique() == inside["row"].n_unique()
+    assert all((after[name] != before[name]).mean() > 0.3 for name in ("pli", "sv_is_gain"))
 
 
 def test_an_interrupted_run_resumes_to_the_same_weights(svrank, labels, tmp_path, monkeypatch):

@@ -88,7 +88,19 @@ def train(
     metavar="COLUMN",
     help="A column of another tool's scores, to measure beside svrank's.",
 )
-@click.option("--seed", type=click.IntRange(0), default=0, help="Seeds the bootstrap.")
+@click.option("--seed", type=click.IntRange(0), default=0, help="Seeds the bootstrap and the permutations.")
+@click.option(
+    "--repeats",
+    type=click.IntRange(0, 1000),
+    default=3,
+    help="Permutations of each feature, to measure its importance; 0 measures none.",
+)
+@click.option(
+    "--importance-svs",
+    type=click.IntRange(10),
+    default=250,
+    help="Measure importance on at most this many SVs of each label, coding and noncoding, in a set.",
+)
 @options.model
 @options.manifest
 @options.device
@@ -99,6 +111,8 @@ def evaluate(
     output: Path,
     compare: tuple[str, ...],
     seed: int,
+    repeats: int,
+    importance_svs: int,
     model: Path | None,
     manifest: Path | None,
     device: str,
@@ -110,11 +124,29 @@ def evaluate(
     from svrank.annotate.manifest import Manifest
     from svrank.infer.model import Model
     from svrank.reference import Reference
-    from svrank.training.evaluate import FILE_NAMES, print_metrics, score_labels, write_evaluation
+    from svrank.training.evaluate import (
+        FILE_NAMES,
+        IMPORTANCE_FILE_NAMES,
+        print_metrics,
+        score_labels,
+        write_evaluation,
+    )
+    from svrank.training.importance import permutation_importance
     from svrank.training.labels import read_labels
 
-    protect_inputs(*(output / name for name in FILE_NAMES))
+    protect_inputs(*(output / name for name in (*FILE_NAMES, *IMPORTANCE_FILE_NAMES)))
+    for stale in (output / name for name in IMPORTANCE_FILE_NAMES):
+        if not repeats and stale.exists():
+            raise UsageError(
+                f"{stale} is from another run, and --repeats 0 gives none; move it, or choose another folder"
+            )
     loaded = Reference(reference)
     table = read_labels(labels, loaded.genome, zero_based=zero_based, compare=compare)
-    scored = score_labels(table, loaded, Model(model, device), Manifest.load(manifest) if manifest else None)
-    print_metrics(write_evaluation(scored, output, seed))
+    network = Model(model, device)
+    features = Manifest.load(manifest) if manifest else network.file.manifest
+    scored, importance = score_labels(table, loaded, network, features), None
+    if repeats:
+        importance = permutation_importance(
+            table, loaded, network, features, repeats=repeats, most=importance_svs, seed=seed
+        )
+    print_metrics(write_evaluation(scored, importance, features, output, seed))

@@ -20,12 +20,14 @@ from svrank.pipeline import score_events
 from svrank.reference import Reference
 from svrank.report import write_table
 from svrank.report.terminal import print_table
+from svrank.training.importance_plot import importance_figure
 from svrank.training.labels import as_events
 from svrank.training.metrics import calibration, reliability, separation, usable
 
 log = logging.getLogger(__name__)
 
 FILE_NAMES = ("metrics.tsv", "scores.tsv", "roc.png", "calibration.png")
+IMPORTANCE_FILE_NAMES = ("importance.tsv", "importance.png")
 MOST_SETS = 36
 _OWN = "score svrank"
 _SIZE_BANDS = {
@@ -104,10 +106,13 @@ def _labels(svs: pl.DataFrame) -> Bools:
     return (svs["label"] == 1).to_numpy()
 
 
-def write_evaluation(scored: pl.DataFrame, folder: Path, seed: int) -> pl.DataFrame:
+def write_evaluation(
+    scored: pl.DataFrame, importance: pl.DataFrame | None, manifest: Manifest, folder: Path, seed: int
+) -> pl.DataFrame:
     metrics = measure_sets(scored, seed)
-    with written_together([folder / name for name in FILE_NAMES]) as drafts:
-        metrics_path, scores_path, roc_path, calibration_path = drafts.values()
+    names = FILE_NAMES if importance is None else (*FILE_NAMES, *IMPORTANCE_FILE_NAMES)
+    with written_together([folder / name for name in names]) as drafts:
+        metrics_path, scores_path, roc_path, calibration_path, *importance_paths = drafts.values()
         write_table(metrics.with_columns(pl.col(pl.Float64).round(4)), metrics_path)
         one_based = scored.with_columns(pl.col("start") + (pl.col("svtype") != "INS"))
         write_table(
@@ -116,6 +121,10 @@ def write_evaluation(scored: pl.DataFrame, folder: Path, seed: int) -> pl.DataFr
         )
         _panels(scored, _draw_roc, "False positive rate", "True positive rate").savefig(roc_path)
         _panels(scored, _draw_calibration, "Mean p_sv", "Share pathogenic").savefig(calibration_path)
+        if importance is not None:
+            table_path, figure_path = importance_paths
+            write_table(importance.with_columns(pl.col(pl.Float64).round(5)), table_path)
+            importance_figure(importance, manifest).savefig(figure_path)
     return metrics
 
 
