@@ -48,6 +48,16 @@ def test_a_build_holds_what_its_tables_say(build, tmp_path):
         (1900, 2200),
     ]
     assert toy.dosage_regions.rows() == [("chr1", 1000, 5000, "a region", "DUP")]
+    assert toy.table("other_curations").select("name", "svtype", "score").rows() == [
+        ("another", "DEL", 2),
+        ("another", "DUP", 40),
+        ("TOY1", "DEL", 40),
+    ]
+    assert toy.table("hi_predictors").select("hgnc_id", "decipher_hi").rows() == [
+        ("HGNC:1", None),
+        ("HGNC:2", 0.5),
+        ("HGNC:3", None),
+    ]
     assert toy.table("domains").select("start", "end").rows() == [(0, 1_501_000), (1_501_000, 248_956_422)]
     assert toy.track("replication").values.tolist() == [20]
     scores = toy.gene_scores

@@ -1,4 +1,4 @@
-"""Files that released versions wrote. Those in stored/stage_format_1 are from svrank 0.1.0."""
+"""Files that released versions wrote. Each folder of stored/ has one format's, made from the same calls."""
 
 import json
 import shutil
@@ -14,26 +14,47 @@ STORED = Path(__file__).parent / "stored" / "stage_format_1"
 STAGES = ["segment", "annotate", "infer", "phenoweight"]
 
 
-@pytest.mark.parametrize("stored", STAGES)
-def test_a_stage_file_of_format_1_is_ranked(svrank, tmp_path, stored):
-    given = STORED / f"{stored}.parquet"
+def ranked_from(svrank, folder, stored, tmp_path):
+    given = folder / f"{stored}.parquet"
     for stage in STAGES[STAGES.index(stored) + 1 :]:
         terms = ["--hpo", MARFAN] * (stage == "phenoweight")
         svrank(stage, given, *terms, "-o", given := tmp_path / f"{stage}.parquet")
     svrank("rank", given, "--calls", STORED / "calls.vcf", "-o", tmp_path)
+    return read_tsv(tmp_path / "variants.tsv")
 
-    now, then = read_tsv(tmp_path / "variants.tsv"), read_tsv(STORED / "variants.tsv")
+
+@pytest.mark.parametrize("stored", STAGES)
+def test_a_stage_file_of_format_1_is_ranked(svrank, tmp_path, stored):
+    now, then = ranked_from(svrank, STORED, stored, tmp_path), read_tsv(STORED / "variants.tsv")
     # Weighed again, the terms give today's fit; a stored phenoweight file keeps its own.
     kept = then if stored == "phenoweight" else then.drop("score", "p_sv_phen")
     now = now.with_columns(score=now["score"] / now["call_weight"])
     assert_frame_equal(now.select(kept.columns), kept, rel_tol=1e-4)
 
 
-def test_a_reference_without_dosage_regions_takes_the_embedded_ones(tmp_path, reference):
+@pytest.mark.parametrize("stored", STAGES)
+def test_a_stage_file_of_format_2_is_ranked_and_explained(svrank, tmp_path, stored):
+    folder = STORED.with_name("stage_format_2")
+    now, then = ranked_from(svrank, folder, stored, tmp_path), read_tsv(folder / "variants.tsv")
+    assert_frame_equal(now.select(then.columns), then, rel_tol=1e-4)
+    assert "No heat map" not in (tmp_path / "report.html").read_text(encoding="utf-8")
+
+
+def test_a_reference_without_the_later_tables_takes_the_embedded_ones(svrank, tmp_path, reference):
     """That is the reference of svrank 0.1.0, whose ID the stored stage files carry."""
-    shutil.copytree(
-        reference.folder, tmp_path, ignore=lambda *_: ["dosage_regions.parquet"], dirs_exist_ok=True
-    )
-    tables = [name for name in reference.description["tables"] if name != "dosage_regions"]
-    (tmp_path / "reference.json").write_text(json.dumps(reference.description | {"tables": tables}))
-    assert Reference(tmp_path).dosage_regions.equals(reference.dosage_regions)
+    later, old = ["dosage_regions", "other_curations", "hi_predictors"], tmp_path / "old"
+    shutil.copytree(reference.folder, old, ignore=lambda *_: [f"{name}.parquet" for name in later])
+    tables = [name for name in reference.description["tables"] if name not in later]
+    (old / "reference.json").write_text(json.dumps(reference.description | {"tables": tables}))
+    assert Reference(old).dosage_regions.equals(reference.dosage_regions)
+    for name, options in {"then": ["--reference", old], "now": []}.items():
+        svrank(
+            "rank",
+            STORED / "phenoweight.parquet",
+            "--calls",
+            STORED / "calls.vcf",
+            *options,
+            "-o",
+            tmp_path / name,
+        )
+    assert_frame_equal(*(read_tsv(tmp_path / name / "variants.tsv") for name in ("then", "now")))

@@ -53,7 +53,8 @@ def write_sources(folder, contigs):
             for n, (symbol, entrez, _) in genes
         ],
         "gnomad_constraint": [
-            {"gene": "?", "gene_id": f"ENSG{n}"} | scores(GNOMAD_COLUMNS) for n, _ in genes
+            {"gene": "?", "gene_id": f"ENSG{n}"} | scores(GNOMAD_COLUMNS) | {"pLI": 1 / n**0.5}
+            for n, _ in genes
         ],
         "dosage_scores": [
             {"Gene": f"OLD{n}"} | scores(DOSAGE_COLUMNS) | {"pHaplo": n} for n, _ in genes[:-1]
@@ -72,10 +73,12 @@ def write_sources(folder, contigs):
         pl.DataFrame(rows).write_csv(folder / name, separator="\t")
     pl.DataFrame({"gene_key": ["HGNC:1"], "label": [1]}).write_parquet(folder / "mouse_viability")
     plain = {
-        "clingen": "Gene/Region,HI Score,TS Score,HGNC/Dosage ID,GRCh38\n"
-        "SOX9,3 (Sufficient),Not Yet Evaluated,HGNC:11204,17:101-900\n"
-        "LDLR,30 (Recessive),0 (None),HGNC:6547,\n"
-        "a region,30 (Recessive),3 (Sufficient),ISCA-1,1: 1001 -5000\n",
+        "clingen": "Gene/Region,HI Score,TS Score,HGNC/Dosage ID,GRCh38,%HI\n"
+        "SOX9,3 (Sufficient),Not Yet Evaluated,HGNC:11204,17:101-900,0.5\n"
+        "LDLR,30 (Recessive),0 (None),HGNC:6547,,-\n"
+        "TOY1,40 (Unlikely),2 (Emerging),HGNC:3,2:101-900,-\n"
+        "another,2 (Emerging),40 (Unlikely),ISCA-2,2:1-50,-\n"
+        "a region,30 (Recessive),3 (Sufficient),ISCA-1,1: 1001 -5000,-\n",
         "gencode": "#contig\tstart\tend\tname\tid\tstrand\ttype\nchr1\t10\t90\ta\tb\t+\tlncRNA\n",
         "enhancers": "chr1\t500\t900\te1\t0.5\nchr1\t800\t1200\te2\t0.9\n",
         "regulatory": "chr1\t1000000\t1000500\nchrUn\t5\t9\n",

@@ -80,7 +80,7 @@ def _regions(case: Case, rule: str) -> str:
     if not regions:
         return ""
     names = listed(f"{_percent(region['covered'])} of {region['name']}" for region in regions)
-    verdict = "disease-causing" if rule in ("2A", "2B") else "benign"
+    verdict = "disease-causing" if rule in ("2A", "2B") else "unlikely to cause disease"
     return f"Covers {names}; ClinGen rates its {case.noun} {verdict} (score {regions[0]['score']})."
 
 

@@ -87,5 +87,6 @@ def _regions(reference: Reference) -> pl.DataFrame:
         region_start=on_axis("start"),
         region_end=on_axis("end"),
         of_loss=pl.col("svtype") == "DEL",
+        is_gene=pl.col("name").is_in(genes.symbols.implode()),
         recurrent=pl.col("name").str.contains("recurrent"),
     ).join(key_genes, on="region", how="left", maintain_order="left")

@@ -58,7 +58,8 @@ def acmg_columns(
 
 def assess(events: pl.DataFrame, reference: Reference, family: Mapping[str, Any] | None) -> Assessment:
     known, cnvs = knowledge_of(reference), _plain_cnvs(events, reference)
-    genes, regions = gene_hits(cnvs, reference.genes, known), region_hits(cnvs, reference.genes, known)
+    genes = gene_hits(cnvs, reference.genes, known)
+    regions = region_hits(cnvs, genes, reference.genes, known)
     for facts in _facts(genes, regions):
         cnvs = cnvs.join(facts, on="row", how="left", maintain_order="left")
     cnvs = cnvs.with_columns(

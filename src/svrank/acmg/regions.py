@@ -13,7 +13,7 @@ COMPLETE, COMPLETE_IF_RECURRENT = 0.99, 0.9
 ALIKE = 0.5  # of the CNV that a region must make up, for the two to be taken as one
 
 
-def region_hits(cnvs: pl.DataFrame, genes: Genes, known: Knowledge) -> pl.DataFrame:
+def region_hits(cnvs: pl.DataFrame, gene_hits: pl.DataFrame, genes: Genes, known: Knowledge) -> pl.DataFrame:
     index = IntervalIndex(known.regions["region_start"].to_numpy(), known.regions["region_end"].to_numpy())
     cnv, region = index.overlapping(cnvs["start"].to_numpy(), cnvs["end"].to_numpy())
     start, end, region_start, region_end = map(pl.col, ("start", "end", "region_start", "region_end"))
@@ -24,6 +24,10 @@ def region_hits(cnvs: pl.DataFrame, genes: Genes, known: Knowledge) -> pl.DataFr
         .filter(pl.col("loss") == pl.col("of_loss"))
         .with_columns(covered=shared / (region_end - region_start), alike=shared >= ALIKE * (end - start))
     )
+    # That one gene is benign says nothing of the genes nested in it.
+    pairs = hits.filter("is_gene").join(gene_hits.filter("coding").select("row", "symbol"), on="row")
+    beyond = pairs.filter(pl.col("symbol") != pl.col("name"))["row"]
+    hits = hits.filter(~(pl.col("is_gene") & pl.col("row").is_in(beyond.implode())))
     score, within = pl.col("score"), (start >= region_start) & (end <= region_end)
     enough = pl.when("recurrent").then(COMPLETE_IF_RECURRENT).otherwise(COMPLETE)
     reaches_key_genes = ((start < pl.col("key_end")) & (end > pl.col("key_start"))).fill_null(True)
