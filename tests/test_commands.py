@@ -11,7 +11,7 @@ from builders import EXAMPLE, MARFAN, random_records, read_tsv, record, sv, writ
 
 from svrank import __version__, stage
 
-OUTPUTS = ["genes.tsv", "ranked.vcf.gz", "ranked.vcf.gz.tbi", "summary.json", "variants.tsv"]
+OUTPUTS = ["genes.tsv", "ranked.vcf.gz", "ranked.vcf.gz.tbi", "report.html", "summary.json", "variants.tsv"]
 STAGES = ["segment", "annotate", "infer", "phenoweight", "rank"]
 FBN1 = sv("DEL", "chr15", 48_452_561, 48_463_240)
 
@@ -221,7 +221,7 @@ def test_the_executables_are_installed(name):
     assert subprocess.check_output([executable, "--version"], text=True) == f"{__version__}\n"
 
 
-def test_only_infer_loads_torch():
+def test_importing_a_stage_does_not_load_torch():
     modules = ["cli", "variants", "segment", "annotate", "infer.model_file", "phenoweight", "rank", "report"]
     imports = "".join(f"import svrank.{module}\n" for module in modules)
     assert (

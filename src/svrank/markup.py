@@ -14,6 +14,7 @@ _TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
     auto_reload=False,
+    optimized=False,  # folding constants takes longer than it saves in one page
 )
 _TEMPLATES.filters |= {
     "size": wording.size,

@@ -7,9 +7,6 @@ from svrank.infer.model import Model
 from svrank.infer.tokens import Tokens
 from svrank.intervals import Bools, Floats
 
-# Token values per batch. Fewer than for scoring, since a backward pass keeps every layer's output.
-_BATCH_VALUES = {"cpu": 1 << 18, "cuda": 1 << 22}
-
 
 def input_x_gradient(tokens: Tokens, targets: Bools, model: Model, batch_tokens: int | None = None) -> Floats:
     """For each token and feature, the standardised input times the gradient of a calibrated logit.
@@ -18,7 +15,8 @@ def input_x_gradient(tokens: Tokens, targets: Bools, model: Model, batch_tokens:
     """
     network, device = model.network, model.device
     products = np.zeros_like(tokens.features)
-    for rows in tokens.slices(batch_tokens or _BATCH_VALUES[device.type] // network.architecture.width):
+    # Smaller batches than for scoring, since a backward pass keeps every layer's output.
+    for rows in tokens.slices(batch_tokens or max(1, model.batch_tokens // 2)):
         part, chosen = tokens[rows], targets[rows]
         batch, opens = part.batch(network.architecture, device), part.opens
         whole, coding, target, direct = (

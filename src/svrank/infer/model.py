@@ -3,7 +3,6 @@
 import json
 from collections.abc import Mapping
 from dataclasses import asdict
-from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -47,23 +46,21 @@ class Model:
         if not all(tensor.isfinite().all() for tensor in weights.values()):
             raise DataError(self.file.path, "some of its weights are not numbers; train it again")
         self.network.to(self.device).eval()
+        self.batch_tokens = _BATCH_VALUES[self.device.type] // self.file.architecture.width
 
     @torch.inference_mode()
     def probabilities(self, tokens: Tokens, batch_tokens: int | None = None) -> tuple[Floats, Floats]:
         """The calibrated score of each proxy and of each token. A proxy is never split between batches."""
-        batch_tokens = batch_tokens or _BATCH_VALUES[self.device.type] // self.file.architecture.width
-        opens = np.flatnonzero(np.diff(tokens.proxy, prepend=-1))
-        cuts = [*opens[np.diff(opens // batch_tokens, prepend=-1) > 0].tolist(), len(tokens.proxy)]
         logits = [
-            self.network(tokens[start:stop].batch(self.file.architecture, self.device))
-            for start, stop in pairwise(cuts)
+            self.network(tokens[rows].batch(self.file.architecture, self.device))
+            for rows in tokens.slices(batch_tokens or self.batch_tokens)
         ]
         if not logits:
             return np.zeros(0), np.zeros(0)
         of_proxies, of_tokens = (
             self.network.probability(torch.cat(parts), torch.tensor(direct, device=self.device)).cpu().numpy()
             for parts, direct in zip(
-                zip(*logits, strict=True), (tokens.coding[opens], tokens.direct), strict=True
+                zip(*logits, strict=True), (tokens.coding[tokens.opens], tokens.direct), strict=True
             )
         )
         return of_proxies, of_tokens

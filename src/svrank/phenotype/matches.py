@@ -58,11 +58,14 @@ class Diseases:
         self._annotations = annotations.with_columns(share=term_frequency()).sort(
             "disease", -pl.col("share"), "term", "frequency"
         )
+        self._names: dict[str, str] = dict(
+            self._annotations.unique("disease", keep="first").select("disease", "name").rows()
+        )
         self._kin = {term: self._kin_of(term) for term in terms}
         self._excluded = {term: self._kin_of(term)[:2] for term in excluded}
 
-    def count(self, gene: int) -> int:
-        return len(self._of_gene.get(gene, ()))
+    def names(self, gene: int) -> list[str]:
+        return [self._names.get(disease, disease) for disease in self._of_gene.get(gene, ())]
 
     def of(self, gene: int, most: int) -> list[Disease]:
         return [self._disease(disease) for disease in self._of_gene.get(gene, [])[:most]]
@@ -104,7 +107,7 @@ class Diseases:
         modes = {names[row["term"]].removesuffix(" inheritance") for row in rows if row["aspect"] == "I"}
         return Disease(
             disease,
-            rows[0]["name"] if rows else disease,
+            self._names.get(disease, disease),
             sorted(modes),
             bool(shown),
             closest(self._kin),

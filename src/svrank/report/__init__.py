@@ -20,7 +20,7 @@ FILE_NAMES = {
     "summary": "summary.json",
     "report": "report.html",
 }
-_FROM_THE_INPUT = ("id", "chrom", "chrom2", "genotype", "set", "tool", "sample", "vcf_sample")
+_FROM_THE_INPUT = ("id", "chrom", "chrom2", "genotype", "set", "tool", "sample", "vcf_sample", "description")
 
 
 @dataclass(frozen=True)

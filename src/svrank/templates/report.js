@@ -19,7 +19,7 @@ function toggle(body) {
 
 // A candidate's other text names genes that it misses and diseases that it does not fit.
 function wordsOf(body) {
-  const named = articleOf(body).querySelectorAll(".facts bdi, .matches th, .genes td:first-child");
+  const named = articleOf(body).querySelectorAll(".facts bdi, .matches th, .other-diseases, .genes td:first-child");
   const texts = [...body.rows[0].cells, ...named].map((element) => element.textContent);
   return [body.dataset.words, ...texts].join(" ").toLowerCase().replaceAll(",", "");
 }

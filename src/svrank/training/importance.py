@@ -22,8 +22,6 @@ from svrank.training.labels import as_events
 log = logging.getLogger(__name__)
 
 FEWEST_OF_A_LABEL = 10
-# Token values per batch, as in scoring.
-_BATCH_VALUES = {"cpu": 1 << 19, "cuda": 1 << 24}
 _OF_THE_WHOLE_SV = ("copy_state", "sv_is_gain", "sv_length")
 _SCHEMA = pl.Schema(
     {
@@ -90,7 +88,7 @@ class _Sample:
         self._model, architecture = model, model.file.architecture
         self._batches = [
             (rows, self.tokens[rows].batch(architecture, model.device))
-            for rows in self.tokens.slices(_BATCH_VALUES[model.device.type] // architecture.width)
+            for rows in self.tokens.slices(model.batch_tokens)
         ]
 
     @torch.inference_mode()

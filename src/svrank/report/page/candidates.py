@@ -33,7 +33,7 @@ class Gene:
     transcript: Transcript
     consequence: str
     diseases: list[Disease]
-    disease_count: int
+    other_diseases: list[str]
     links: dict[str, str]
 
 
@@ -81,7 +81,12 @@ def describe_candidates(
         words = consequence(parts, inserted, gene, transcript, reference.genes)
         links = gene_links(gene["gene"], hgnc_id, ensembl)
         return Gene(
-            gene, transcript, words, diseases.of(entrez, most_diseases), diseases.count(entrez), links
+            gene,
+            transcript,
+            words,
+            diseases.of(entrez, most_diseases),
+            diseases.names(entrez)[most_diseases:],
+            links,
         )
 
     candidates = []
@@ -107,7 +112,7 @@ def describe_candidates(
                 genes=genes,
                 hit=[gene["gene"] for gene in event["genes"] if gene["relation"] in DIRECT],
                 same_gene=others[:_MOST_OTHERS],
-                factors=reasons.factors(event, genes[0].disease_count > 0, phenotype),
+                factors=reasons.factors(event, bool(genes[0].diseases), phenotype),
                 inheritance=event["inheritance"] and reasons.inheritance(event),
                 unconfirmed=reasons.rests_on_a_junction(event),
                 bands=notation.bands(parts),

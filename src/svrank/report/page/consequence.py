@@ -24,7 +24,7 @@ def consequence(
     broken = gene["relation"] in ("truncated", "fusion")
     phrases = []
     for part in touching or [min(parts, key=lambda part: part.gap_to(*span))]:
-        phrase = _of_part(part, inserted, transcript, broken=broken)
+        phrase = part_in_words(part, inserted, transcript, broken=broken)
         if _hits_only_other_exons(part, transcript, genes):
             phrase += "; hits an exon of another transcript"
         if _exons_uncertain(part, transcript):
@@ -40,7 +40,7 @@ def consequence(
     return "; ".join(phrases)
 
 
-def _of_part(part: Part, inserted: int | None, transcript: Transcript, *, broken: bool) -> str:
+def part_in_words(part: Part, inserted: int | None, transcript: Transcript, *, broken: bool) -> str:
     if part.start >= transcript.end or part.end <= transcript.start:
         side = "upstream" if (part.end <= transcript.start) == transcript.forward else "downstream"
         gap = part.gap_to(transcript.start, transcript.end)

@@ -1,0 +1,147 @@
+"""The words and notation for an SV. Made-up transcripts keep the positions readable."""
+
+import pytest
+from builders import record, sv
+
+from svrank.report.page.consequence import consequence, part_in_words
+from svrank.report.page.notation import Notation
+from svrank.report.page.parts import Part, parts_of
+from svrank.report.page.transcript import Exon, Transcript
+
+# Exons 2 and 3 hold 90 and 100 coding bases. The coding sequence starts in exon 1 and ends in exon 4.
+EXONS = [(1000, 1100), (2000, 2090), (3000, 3100), (4000, 4200), (5000, 5100)]
+MIRROR = 10_000
+
+
+def transcript(forward, cds=(1050, 4120)):
+    if forward:
+        return Transcript(0, "NM_1", True, [Exon(at + 1, *span, False) for at, span in enumerate(EXONS)], cds)
+    exons = [Exon(at + 1, MIRROR - end, MIRROR - start, False) for at, (start, end) in enumerate(EXONS)]
+    return Transcript(0, "NM_1", False, exons[::-1], cds and (MIRROR - cds[1], MIRROR - cds[0]))
+
+
+@pytest.mark.parametrize("forward", [True, False])
+@pytest.mark.parametrize(
+    ("kind", "start", "end", "words"),
+    [
+        ("DEL", 500, 6000, "deletes the whole gene"),
+        ("DEL", 1500, 2500, "deletes exon 2 of 5, in frame"),
+        ("DEL", 2000, 2090, "deletes exon 2 of 5, in frame"),
+        ("DEL", 1500, 3500, "deletes exons 2-3 of 5, out of frame"),
+        ("DEL", 2010, 2070, "deletes 60 bp of exon 2 of 5, in frame"),
+        ("DEL", 2060, 3031, "deletes exons 2-3 of 5 (2 and 3 in part), out of frame"),
+        ("DEL", 1500, 2030, "deletes 30 bp of exon 2 of 5, with a splice site, so the frame is unknown"),
+        ("DEL", 1500, 2999, "deletes exon 2 of 5, with a splice site, so the frame is unknown"),
+        ("DEL", 1500, 2998, "deletes exon 2 of 5, in frame"),
+        ("DEL", 500, 1500, "deletes exon 1 of 5, with the transcription start and the start codon"),
+        (
+            "DEL",
+            500,
+            1020,
+            "deletes 20 bp of exon 1 of 5, with the transcription start but no coding sequence",
+        ),
+        ("DEL", 1010, 1040, "deletes 30 bp of exon 1 of 5, in the 5′ UTR"),
+        ("DEL", 1020, 4500, "deletes exons 1-4 of 5 (1 in part), with the whole coding sequence"),
+        ("DEL", 3500, 6000, "deletes exons 4-5 of 5, with the stop codon"),
+        ("DEL", 4500, 6000, "deletes exon 5 of 5, in the 3′ UTR"),
+        ("DEL", 2300, 2600, "deletes 300 bp of intron 2 of 4"),
+        ("DEL", 2090, 2600, "deletes 510 bp of intron 2 of 4, at the edge of exon 2"),
+        ("DEL", 200, 700, "lies 300 bp upstream"),
+        ("DEL", 5100, 7000, "lies just downstream"),
+        ("DUP", 500, 6000, "duplicates the whole gene"),
+        ("DUP", 2500, 3500, "duplicates exon 3 of 5, out of frame if in tandem"),
+        ("DUP", 500, 2500, "duplicates exons 1-2 of 5 and beyond; if in tandem, a whole copy remains"),
+        ("INV", 500, 6000, "inverts the whole gene, and leaves it intact"),
+        ("INV", 1500, 3500, "inverts exons 2-3 of 5"),
+        ("INV", 2500, 9000, "breaks the gene in intron 2 of 4, at an end of the inversion"),
+        ("INS", 3050, 3050, "inserts 300 bp in exon 3 of 5, in the coding sequence"),
+        ("INS", 4150, 4150, "inserts 300 bp in exon 4 of 5, in the 3′ UTR"),
+        ("INS", 2970, 2970, "inserts 300 bp in intron 2 of 4, 30 bp from exon 3"),
+        ("INS", 3000, 3000, "inserts 300 bp in intron 2 of 4, at the edge of exon 3"),
+        ("BND", 3500, 3500, "breaks the gene in intron 3 of 4"),
+    ],
+)
+def test_words_are_the_same_on_either_strand(forward, kind, start, end, words):
+    span = (start, end) if forward else (MIRROR - end, MIRROR - start)
+    assert part_in_words(Part(kind, "chr1", 0, *span), 300, transcript(forward), broken=True) == words
+
+
+def test_an_rna_gene_has_no_frame():
+    words = part_in_words(Part("DEL", "chr1", 0, 1500, 2500), None, transcript(True, None), broken=False)
+    assert words == "deletes exon 2 of 5, of a noncoding transcript"
+
+
+@pytest.fixture
+def words_for(read, ranking_of, reference):
+    def words_for(symbol, *records):
+        event = ranking_of(read(*records)).candidates.events.row(0, named=True)
+        gene = next(gene for gene in event["genes"] if gene["gene"] == symbol)
+        named = Transcript.of(gene["gene_row"], reference.genes)
+        return named.name, consequence(parts_of(event, reference.genome), None, gene, named, reference.genes)
+
+    return words_for
+
+
+def test_the_papers_two_svs(words_for):
+    assert words_for("FBN1", sv("DEL", "chr15", 48_452_561, 48_463_240)) == (
+        "NM_000138.5",
+        "deletes exons 42-45 of 66, in frame",
+    )
+    assert words_for("SRCAP", record("chr16", 30_712_369, "<INS>")) == (
+        "NM_006662.3",
+        "inserts sequence in exon 13 of 34, in the coding sequence",
+    )
+
+
+def test_a_well_known_frameshift_and_the_doubt_of_wide_breakpoints(words_for):
+    """The loss of DMD's exons 46 to 52 shifts the frame; exon 53 is 20 kb past this call's start."""
+    assert words_for("DMD", sv("DEL", "chrX", 31_700_000, 31_950_000))[1] == (
+        "deletes exons 46-52 of 79, out of frame"
+    )
+    wide = record("chrX", 31_700_000, "<DEL>", "END=31950000;CIPOS=-30000,0")
+    assert words_for("DMD", wide)[1].endswith("confidence intervals allow other exons")
+
+
+def test_a_gap_in_an_alignment_is_no_intron(reference):
+    row = reference.genes.symbols.index_of("POLR2A")
+    named = Transcript.of(row, reference.genes)
+    assert len(named.exons) == len(reference.genes.exons["canonical"].of(row)) - 1 == 29
+
+
+@pytest.mark.parametrize(
+    ("records", "iscn", "hgvs"),
+    [
+        (
+            [sv("DEL", "chr15", 48_452_561, 48_463_240)],
+            "del(15)(q21.1q21.1)",
+            ["NC_000015.10:g.48452562_48463240del"],
+        ),
+        (
+            [record("chr17", 14_000_000, "<DUP>", "END=17000000;CIPOS=-10,20;CIEND=0,0")],
+            "dup(17)(p12p11.2)",
+            ["NC_000017.11:g.(13999991_14000021)_17000000dup"],
+        ),
+        ([record("chr16", 30_712_369, "<INS>")], None, ["NC_000016.10:g.30712369_30712370insN[?]"]),
+        (
+            [record("chr2", 166_040_000, "N]chr11:31800000]")],
+            None,
+            ["NC_000002.12:g.pter_166040000::NC_000011.10:g.pter_31800000inv"],
+        ),
+        (
+            [
+                record("chr2", 166_040_000, "N[chrX:31800000["),
+                record("chr2", 166_040_001, "]chrX:31799999]N"),
+            ],
+            "t(X;2)(p21.1;q24.3)",
+            [
+                "NC_000002.12:g.166040001_qterinv::NC_000023.11:g.pter_31799999inv",
+                "NC_000002.12:g.pter_166040000::NC_000023.11:g.31800000_qter",
+            ],
+        ),
+    ],
+)
+def test_notation(read, reference, records, iscn, hgvs):
+    (event,) = read(*records).events.to_dicts()
+    parts, notation = parts_of(event, reference.genome), Notation(reference)
+    assert notation.iscn(parts, balanced=event["balanced"]) == (iscn and f"seq[GRCh38] {iscn}")
+    assert sorted(notation.hgvs(parts, None)) == hgvs
