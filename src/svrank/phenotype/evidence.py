@@ -59,7 +59,7 @@ def evidence_from_terms(
 
 def evidence_from_table(path: Path, genes: Genes) -> GeneEvidence:
     """Read Phen2Gene's output, or any table of gene and score in which higher is better."""
-    symbols = _symbols_by_name(genes)
+    symbols = symbols_by_name(genes)
     listed: dict[str, float] = {}
     unknown = []
     for row in read_table(path, _GENE_TABLE, header_required=False):
@@ -88,7 +88,7 @@ def _percentiles(scores: pl.Series) -> Floats:
     return (scores.rank().fill_null(0.5) / scores.count()).to_numpy()
 
 
-def _symbols_by_name(genes: Genes) -> dict[str, str]:
+def symbols_by_name(genes: Genes) -> dict[str, str]:
     table = genes.table.unique("symbol")
     previous = table.select("previous_symbols", "symbol").explode("previous_symbols")
     names = [previous.filter(pl.col("previous_symbols").is_unique())]
