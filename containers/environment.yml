@@ -12,6 +12,7 @@ dependencies:
   - procps-ng=4.0.6
   - pip:
       - click==8.5.1
+      - jinja2==3.1.6
       - jsonschema==4.26.0
       - liftover==1.5.0
       - obonet==1.3.0

@@ -25,6 +25,7 @@ requirements:
   run:
     - python >=3.11
     - click >=8.2
+    - jinja2 >=3.1
     - jsonschema >=4.18
     - liftover >=1.3
     - numpy >=2.0
@@ -50,6 +51,7 @@ test:
     - svrank-infer features.parquet -o scores.parquet
     - svrank-phenoweight scores.parquet --hpo HP:0001166,HP:0001083 -o weighted.parquet
     - svrank-rank weighted.parquet -o out
+    - grep -qw FBN1 out/report.html
     - grep -w FBN1 out/variants.tsv
 
 about:

@@ -15,4 +15,5 @@ workflow {
 
     // This goes on to genmod in place of the annotated VCF.
     SVRANK.out.vcf.view { _meta, vcf -> "ranked: ${vcf}" }
+    SVRANK.out.report.view { _meta, page -> "report: ${page}" }
 }

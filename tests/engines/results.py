@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-FILES = ("variants.tsv", "genes.tsv", "summary.json", "ranked.vcf.gz", "ranked.vcf.gz.tbi")
+FILES = ("variants.tsv", "genes.tsv", "summary.json", "report.html", "ranked.vcf.gz", "ranked.vcf.gz.tbi")
 FRACTION = re.compile(r"\d\.\d+|[\d.]+e-\d+")
 
 

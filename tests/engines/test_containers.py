@@ -119,6 +119,7 @@ def test_the_image_ranks_the_example_as_the_installed_svrank_does(
     request.getfixturevalue(engine)(script)
     for row, expected in zip(tables(results_in(work / "out")), installed_ranking, strict=True):
         assert row == expected
+    assert "FBN1" in (work / "out/report.html").read_text()
 
 
 @pytest.mark.parametrize("engine", ["podman", "apptainer"])

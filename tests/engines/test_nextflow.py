@@ -102,6 +102,12 @@ def test_the_cohort_table_has_every_sample(cohort):
     assert [row["sample"] for row in cohort.table("candidates.tsv")].count("listed") == 10
 
 
+def test_the_stages_that_load_torch_get_more_memory(cohort):
+    tasks = cohort.tasks("COMPLETED")
+    given = [tasks[f"SVRANK_{stage.upper()} (listed)"]["memory"] for stage in STAGES]
+    assert given == ["1 GB", "1 GB", "2 GB", "1 GB", "2 GB"]
+
+
 def test_multiqc_reads_the_table_and_the_versions(cohort, tmp_path):
     command = ["multiqc", "--no-version-check", "--no-ai", "--strict", "-o", tmp_path, "results/multiqc"]
     subprocess.run(command, cwd=cohort.folder, check=True)
@@ -118,6 +124,7 @@ def test_what_the_nf_test_files_assert(cohort):
         assert f'"stage": "{stage}"'.encode() in written.read_bytes()
     results = cohort.results("listed")
     assert results["genes.tsv"].splitlines()[1].split(b"\t")[2] == b"FBN1"
+    assert b"FBN1" in results["report.html"]
     records = [line for line in gzip.decompress(results["ranked.vcf.gz"]).splitlines() if line[:1] != b"#"]
     assert len(records) == json.loads(results["summary.json"])["records_in"] == 501
 
@@ -173,7 +180,7 @@ def test_a_stub_run_makes_every_file_and_survives_a_kill(nextflow):
         "process { withName: SVRANK_INFER { beforeScript = { task.attempt == 1 ? 'exit 137' : '' } } }"
     )
     nextflow.run("-profile", "test", "-stub", config=killed_once)
-    assert len(nextflow.results("marfan")) == 5
+    assert len(nextflow.results("marfan")) == 6
     assert nextflow.results("marfan")["variants.tsv"] == b""
     assert nextflow.work_file("SVRANK_SEGMENT (marfan)", "marfan.segments.parquet").exists()
     retried = nextflow.tasks("COMPLETED")["SVRANK_INFER (marfan)"]
@@ -183,7 +190,9 @@ def test_a_stub_run_makes_every_file_and_survives_a_kill(nextflow):
 def test_another_pipeline_includes_the_subworkflow(nextflow, by_svrank_run, tmp_path):
     pipeline = ROOT / "examples" / "raredisease"
     (tmp_path / "terms.txt").write_text(MARFAN)
-    ranked = Path(re.search("ranked: (.*)", nextflow("run", pipeline, "--hpo", "terms.txt"))[1])
+    printed = nextflow("run", pipeline, "--hpo", "terms.txt")
+    ranked = Path(re.search("ranked: (.*)", printed)[1])
+    assert f"report: {ranked.parent}/family1_svrank.report.html" in printed
     (ped := tmp_path / "family1.ped").write_text("family1 simulated 0 0 2 2")
     direct = by_svrank_run(EXAMPLE, "--hpo", MARFAN, "--ped", ped, "--max-af", "0.005")
     assert results_in(ranked.parent, "family1_svrank.") == direct
@@ -230,6 +239,7 @@ def test_a_failed_sample_is_never_passed_over(nextflow, tmp_path):
 
 def assert_ranks_the_test_profile(nextflow, by_svrank_run):
     assert tables(nextflow.results("marfan")) == tables(by_svrank_run(EXAMPLE, "--hpo", MARFAN), nearly)
+    assert b"FBN1" in nextflow.results("marfan")["report.html"]
     assert [row["sample"] for row in nextflow.table("cohort.tsv")] == ["marfan", "no_phenotype"]
 
 

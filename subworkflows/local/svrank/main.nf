@@ -51,6 +51,7 @@ workflow SVRANK {
     vcf = SVRANK_RANK.out.vcf
     tbi = SVRANK_RANK.out.tbi
     summary = SVRANK_RANK.out.summary
+    report = SVRANK_RANK.out.report
 
     emit:
     variants // channel: [ meta, tsv ]
@@ -58,6 +59,7 @@ workflow SVRANK {
     vcf // channel: [ meta, vcf ], for VCF or BCF calls
     tbi // channel: [ meta, tbi ], likewise
     summary // channel: [ meta, json ]
+    report // channel: [ meta, html ]
 }
 
 // Each key's value, or [] for none. A misspelt key must not pass for an absent one.

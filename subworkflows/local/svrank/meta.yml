@@ -18,5 +18,6 @@ output:
   - vcf: { type: file, description: "[ val(meta), path(vcf) ]: for VCF or BCF calls, with SVRANK_* fields" }
   - tbi: { type: file, description: "[ val(meta), path(tbi) ]: the VCF's index" }
   - summary: { type: file, description: "[ val(meta), path(json) ]: versions, settings, counts and the top ten" }
+  - report: { type: file, description: "[ val(meta), path(html) ]: one page that explains the top candidates" }
 authors: [The svrank project]
 maintainers: [The svrank project]

@@ -18,6 +18,8 @@ process SVRANK_RANK {
     tuple val(meta), path("*.ranked.vcf.gz.tbi"), emit: tbi, optional: true
     tuple val(meta), path("*.summary.json"), emit: summary
     tuple val("${task.process}"), val('svrank'), eval('svrank-rank --version'), topic: versions, emit: versions_svrank
+    // New outputs go last, as a pipeline may take the others by position.
+    tuple val(meta), path("*.report.html"), emit: report
 
     when:
     task.ext.when == null || task.ext.when
@@ -45,7 +47,7 @@ process SVRANK_RANK {
     stub:
     def prefix = task.ext.prefix ?: "${meta.id}"
     """
-    touch ${prefix}.variants.tsv ${prefix}.genes.tsv ${prefix}.ranked.vcf.gz.tbi ${prefix}.summary.json
+    touch ${prefix}.variants.tsv ${prefix}.genes.tsv ${prefix}.ranked.vcf.gz.tbi ${prefix}.summary.json ${prefix}.report.html
     echo "" | gzip > ${prefix}.ranked.vcf.gz
     """
 }

@@ -89,6 +89,15 @@ output:
       - svrank-rank --version:
           type: eval
           description: The tool's version
+  report:
+    - - meta:
+          type: map
+          description: Sample information, with an id
+      - "*.report.html":
+          type: file
+          description: One self-contained page that explains the top candidates
+          pattern: "*.report.html"
+          ontologies: []
 topics:
   versions: *versions
 authors: [The svrank project]

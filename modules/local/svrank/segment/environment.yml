@@ -10,6 +10,7 @@ dependencies:
   - conda-forge::pytorch-cpu=2.13.0
   - pip:
       - click==8.5.1
+      - jinja2==3.1.6
       - jsonschema==4.26.0
       - liftover==1.5.0
       - obonet==1.3.0
