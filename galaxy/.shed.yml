@@ -9,5 +9,6 @@ categories:
   - Variant Analysis
 exclude:
   - job_conf.yml
+  - sanitize_allowlist.txt
   - svrank.gxwf.yml
   - svrank.gxwf-tests.yml

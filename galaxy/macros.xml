@@ -97,8 +97,8 @@ sed -n '/^Warning: /p' messages.txt > warnings.txt && cat warnings.txt >&2 &&
 #for build, dbkey in @DBKEYS@.items()
     && if grep -q '"genome": "$build"' out/summary.json; then dbkey=$dbkey; fi
 #end for
-&& printf '{"variants": {"dbkey": "%s"}, "genes": {"dbkey": "%s"}, "vcf": {"dbkey": "%s"}, "summary": {"dbkey": "%s"}, "report": {"dbkey": "%s"}}'
-    \$dbkey \$dbkey \$dbkey \$dbkey \$dbkey > galaxy.json
+&& printf '{"variants": {"dbkey": "%s"}, "genes": {"dbkey": "%s"}, "vcf": {"dbkey": "%s"}, "summary": {"dbkey": "%s"}, "report": {"dbkey": "%s"}, "html_report": {"dbkey": "%s"}}'
+    \$dbkey \$dbkey \$dbkey \$dbkey \$dbkey \$dbkey > galaxy.json
 ]]></token>
 
     <!-- Galaxy's sanitizer would change the text. It goes into a file, or through shlex.quote, and never bare into a command. -->
@@ -379,9 +379,10 @@ $filters.keep_absent
             <action type="metadata" name="column_names" default="event,id,gene,relation,p_gene,phenotype_match,p_gene_phen,gene_score,mechanism,effect"/>
         </expand>
         <expand macro="output" name="variants" format="tabular" file="out/variants.tsv" title="Ranked SVs" dbkey="@LABEL@">
-            <action type="metadata" name="column_names" default="rank,event,id,chrom,start,end,chrom2,pos2,svtype,length,band,genotype,zygosity,status,reason,top_gene,relation,p_sv,p_sv_phen,score,population_af,inheritance,inherited_from,family_weight,cipos,ciend,mechanism,syndrome,call_weight,genotype_weight"/>
+            <action type="metadata" name="column_names" default="rank,event,id,chrom,start,end,chrom2,pos2,svtype,length,band,genotype,zygosity,status,reason,top_gene,relation,p_sv,p_sv_phen,score,population_af,inheritance,inherited_from,family_weight,cipos,ciend,mechanism,syndrome,call_weight,genotype_weight,acmg_points,acmg_class,acmg_criteria"/>
         </expand>
         <expand macro="output" name="report" format="txt" file="report.txt" title="Warnings and top ten" dbkey="@LABEL@"/>
+        <expand macro="output" name="html_report" format="html" file="out/report.html" title="Report" dbkey="@LABEL@"/>
     </xml>
 
     <!-- Tests -->
@@ -401,9 +402,15 @@ $filters.keep_absent
         <output name="variants" ftype="tabular">
             <metadata name="dbkey" value="@DBKEY@"/>
             <assert_contents>
-                <has_n_columns n="30"/>
+                <has_n_columns n="33"/>
                 <has_line_matching expression="1\t.*\t@START@\t.*\tranked\t\tFBN1\texonic\t.*"/>
                 <yield/>
+            </assert_contents>
+        </output>
+        <output name="html_report" ftype="html">
+            <metadata name="dbkey" value="@DBKEY@"/>
+            <assert_contents>
+                <has_text text="FBN1"/>
             </assert_contents>
         </output>
     </xml>
@@ -444,13 +451,17 @@ pathogenicity alone.
     <token name="@HELP_RESULTS@"><![CDATA[
 **The results**
 
-Open *Warnings and top ten* first. *Ranked SVs* then lists every SV: the ranked ones best first, then the filtered and
-the skipped, each with its reason.
+Read *Warnings and top ten* first, and then *Report*, which draws and explains each of the top candidates. If Galaxy
+shows the report as HTML source, ask your administrator to put this tool on the allowlist, or download the report and
+open it from disk.
+
+*Ranked SVs* lists every SV: the ranked ones best first, then the filtered and the skipped, each with its reason.
 
 - **top_gene** is the gene through which the SV best explains the phenotype, and **relation** is how the SV reaches it.
 - **p_sv** is the probability that the SV is pathogenic, whatever the phenotype. A healthy genome has dozens above 0.5.
 - **score** sets the rank. It adds the phenotype, the genotype, the evidence for the call and the family, and compares SVs within one patient only.
 - **population_af** is the frequency of a matching population SV, and is empty if there is none.
+- **acmg_points**, **acmg_class** and **acmg_criteria** are the part of the ACMG/ClinGen scoring of a deletion or duplication that needs no person. They do not affect the rank.
 - **start** and **end** are 1-based, in the build of your calls.
 
 *Genes of each SV* scores every gene of every SV. *Ranked VCF*, made only from a VCF or BCF, is your file with the

@@ -8,6 +8,9 @@
     Ranked SVs:
       asserts:
         has_line_matching: {expression: '1\t.*\tFBN1\texonic\t.*\tde novo\t.*'}
+    Report:
+      asserts:
+        has_text: {text: Ectopia lentis}
     Settings and counts:
       asserts:
         has_text: {text: Ectopia lentis}

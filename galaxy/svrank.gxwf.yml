@@ -68,6 +68,7 @@ outputs:
   Warnings about the calls: {outputSource: segment/report}
   Warnings about the phenotype: {outputSource: phenoweight/report}
   Warnings and top ten: {outputSource: rank/report}
+  Report: {outputSource: rank/html_report}
   Ranked SVs: {outputSource: rank/variants}
   Genes of each SV: {outputSource: rank/genes}
   Ranked VCF: {outputSource: rank/vcf}
@@ -148,4 +149,9 @@ report:
     ## Top ten
     ```galaxy
     history_dataset_embedded(output="Warnings and top ten")
+    ```
+
+    ## The candidates, explained
+    ```galaxy
+    history_dataset_display(output="Report")
     ```

@@ -7,7 +7,7 @@
     <command detect_errors="exit_code"><![CDATA[
 @BEGIN@
 svrank rank '$linked($stage_file, 'input')'
-    --variants out/variants.tsv --genes out/genes.tsv --summary out/summary.json
+    --variants out/variants.tsv --genes out/genes.tsv --summary out/summary.json --report out/report.html
     #if $calls and $calls.ext in '@VCF_TYPES@'.split(',')
         --calls '$linked($calls, 'calls')' --vcf out/ranked.vcf.gz
     #end if
@@ -29,7 +29,7 @@ svrank rank '$linked($stage_file, 'input')'
     </outputs>
     <tests>
         <!-- Frequencies on another build than the calls, known only by their dbkey -->
-        <test expect_num_outputs="4">
+        <test expect_num_outputs="5">
             <param name="stage_file" value="weighted.parquet" ftype="parquet" dbkey="hg38"/>
             <section name="filters">
                 <param name="keep_failed" value="true"/>

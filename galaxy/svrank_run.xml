@@ -34,7 +34,7 @@ svrank run -o out
     </outputs>
     <tests>
         <!-- A trio whose build is only in the header -->
-        <test expect_num_outputs="5">
+        <test expect_num_outputs="6">
             <conditional name="source">
                 <param name="calls" value="trio.vcf" ftype="vcf"/>
             </conditional>
@@ -58,7 +58,7 @@ svrank run -o out
             </output>
         </test>
         <!-- A typed SV on GRCh37, lifted by the server's chain -->
-        <test expect_num_outputs="4">
+        <test expect_num_outputs="5">
             <conditional name="source">
                 <param name="kind" value="typed"/>
                 <param name="text" value="chr15:48744759-48755437:DEL"/>

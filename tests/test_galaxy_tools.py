@@ -17,7 +17,7 @@ MACROS = ElementTree.parse(FOLDER / "macros.xml").getroot()
 TOKENS = {token.get("name"): token.text for token in MACROS.findall("token")}
 TOOLS = ("run", "segment", "annotate", "infer", "phenoweight", "rank")
 
-SET_BY_THE_TOOL = {"--output", "--variants", "--genes", "--vcf", "--summary", "--threads"}
+SET_BY_THE_TOOL = {"--output", "--variants", "--genes", "--vcf", "--summary", "--report", "--threads"}
 # A model or a manifest may name files on the server, and the device is the job configuration's to give.
 NOT_OFFERED = {"--reference", "--model", "--manifest", "--device", "--default-sample", "--version"}
 LEAVE_THE_OPTION_OUT = {"auto", "unstated"}

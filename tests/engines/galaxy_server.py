@@ -4,6 +4,7 @@ import ctypes
 import json
 import os
 import secrets
+import shutil
 import signal
 import socket
 import subprocess
@@ -56,15 +57,18 @@ class Galaxy:
     key: str
     history: str = ""
 
-    def fetch(self, path, body=None, method=None):
+    def answer(self, path, body=None, method=None):
         headers = {"x-api-key": self.key, "content-type": "application/json"}
         data = None if body is None else json.dumps(body).encode()
         request = urllib.request.Request(urljoin(f"{self.url}/api/", path), data, headers, method=method)
         try:
             with _CLIENT.open(request, timeout=PATIENCE) as response:
-                return response.read()
+                return response.headers, response.read()
         except urllib.error.HTTPError as error:
             raise RuntimeError(f"{path}: {error.read().decode()}") from None
+
+    def fetch(self, path, body=None, method=None):
+        return self.answer(path, body, method)[1]
 
     def api(self, path, body=None, method=None):
         return json.loads(self.fetch(path, body, method))
@@ -113,6 +117,10 @@ class Galaxy:
     def contents(self, dataset):
         return self.fetch(f"datasets/{dataset['id']}/display?raw=true")
 
+    def shown(self, dataset):
+        """The headers and the body of a dataset as Galaxy displays it."""
+        return self.answer(f"datasets/{dataset['id']}/display?preview=true")
+
 
 def example_jobs(installed):
     """job_conf.yml, with the svrank beside this pytest in place of the images."""
@@ -142,6 +150,8 @@ def _settings(folder, installed, url, key, jobs):
         "tool_sheds_config_file": str(folder / "sheds.xml"),
         "tool_data_table_config_path": str(TOOLS / "tool_data_table_conf.xml.test"),
         "builds_file_path": str(folder / "builds.txt"),
+        # A copy, since Galaxy rewrites it.
+        "sanitize_allowlist_file": shutil.copy(TOOLS / "sanitize_allowlist.txt", folder),
         "job_config": jobs,
         "galaxy_infrastructure_url": url,
         "bootstrap_admin_api_key": key,

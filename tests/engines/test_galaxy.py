@@ -4,11 +4,13 @@ Galaxy takes seconds over each job, so a fixture submits a group's jobs together
 """
 
 import gzip
+import io
 import json
 import os
 import shlex
 import shutil
 import subprocess
+import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import chdir
 from xml.etree import ElementTree
@@ -252,6 +254,10 @@ def check_results(galaxy, svrank, files, tmp_path):
         assert summary["settings"] == expected["settings"]
         assert summary["phenotype"] == expected["phenotype"]
         assert printed in galaxy.contents(outputs["report"]).decode()
+        headers, page = galaxy.shown(outputs["html_report"])
+        assert headers.get_content_type() == "text/html"
+        renamed = page.decode().replace(summary["input"]["name"], expected["input"]["name"])
+        assert renamed.splitlines() == (tmp_path / "report.html").read_text().splitlines()
         assert ("vcf" in outputs) == (tmp_path / "ranked.vcf.gz").exists()
         if "vcf" in outputs:
             assert galaxy.details(outputs["vcf"])["state"] == "ok"
@@ -333,6 +339,20 @@ def test_a_warning_shows_in_the_history_and_heads_the_report(galaxy, jobs, name,
     outputs = galaxy.finished(jobs[name])["outputs"]
     assert galaxy.details(outputs["variants"])["misc_info"].strip().startswith(f"Warning: {warning}")
     assert galaxy.contents(outputs["report"]).decode().startswith(f"Warning: {warning}")
+
+
+def test_without_the_allowlist_the_report_is_shown_as_source_and_downloads_whole(galaxy, jobs):
+    report = galaxy.finished(jobs["BED on GRCh37, with frequencies"])["outputs"]["html_report"]
+    galaxy.api("sanitize_allow?tool_id=svrank_run", method="DELETE")
+    try:
+        headers, source = galaxy.shown(report)
+        download = zipfile.ZipFile(io.BytesIO(galaxy.fetch(f"datasets/{report['id']}/display?to_ext=html")))
+    finally:
+        galaxy.api("sanitize_allow?tool_id=svrank_run", method="PUT")
+    assert headers.get_content_type() == "text/plain"
+    (name,) = download.namelist()
+    assert name.endswith(".html")
+    assert download.read(name) == source == galaxy.contents(report)
 
 
 @pytest.mark.parametrize("name", WORKFLOW_RUNS)
