@@ -84,13 +84,15 @@ def read_table(
     *,
     header_required: bool = True,
     strict: bool = False,
+    lines: Iterator[tuple[int, str]] | None = None,
 ) -> Iterator[Row]:
     """Yield the rows below a header that names `columns`, each under any of its lower-case spellings.
 
     Without `header_required`, a table of exactly these columns in this order needs no header. A `strict`
     table has no other column, so that a misspelt optional one is not lost, and no row that goes unread.
+    `lines` stands in for the file's own, where the caller has left some out.
     """
-    lines = read_lines(path)
+    lines = lines or read_lines(path)
     top = list(islice(lines, LINES_ABOVE_HEADER))
     spellings = {**columns, **(optional or {})}
     for index, (_, line) in enumerate(top):

@@ -9,8 +9,9 @@ from pathlib import Path
 
 import polars as pl
 
-from svrank.errors import DataError, first_line
+from svrank.errors import DataError
 from svrank.files import read_lines
+from svrank.phenotype.obo import read_obo
 from svrank.tables import read_table
 
 RELEASE_FILES = ("hp.obo", "phenotype.hpoa", "genes_to_phenotype.txt")
@@ -61,16 +62,11 @@ class HpoRelease:
 
 
 def _read_ontology(path: Path) -> tuple[str, pl.DataFrame]:
-    import obonet
-
     if not any(line.startswith("id: HP:") for _, line in read_lines(path)):
         raise DataError(path, "holds no HPO terms")
-    try:
-        graph = obonet.read_obo(path.open(encoding="utf-8-sig"), ignore_obsolete=False)
-    except (ValueError, KeyError) as error:
-        raise DataError(path, f"not an OBO file ({first_line(error)[:80]})") from error
+    header, stanzas = read_obo(path)
     terms = {}
-    for term, fields in graph.nodes(data=True):
+    for term, fields in stanzas.items():
         terms[term] = (
             term,
             fields.get("name", ""),
@@ -78,11 +74,11 @@ def _read_ontology(path: Path) -> tuple[str, pl.DataFrame]:
             fields.get("replaced_by", [None])[0],
             fields.get("is_obsolete") == "true",
         )
-    for term, fields in graph.nodes(data=True):
+    for term, fields in stanzas.items():
         for merged in fields.get("alt_id", []):
             if merged not in terms or (terms[merged][4] and terms[merged][3] is None):
                 terms[merged] = (merged, fields.get("name", ""), [], term, True)
-    date = re.search(r"\d{4}-\d\d-\d\d", graph.graph.get("data-version", ""))
+    date = re.search(r"\d{4}-\d\d-\d\d", header.get("data-version", ""))
     schema = pl.Schema(
         {
             "term": pl.String(),

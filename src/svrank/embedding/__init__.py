@@ -1,0 +1,1 @@
+"""Training DL2Vec: graphs of ontologies and genes, their skip-gram vectors, and the networks on those."""

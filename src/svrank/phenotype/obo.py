@@ -1,0 +1,26 @@
+"""Reading an ontology in OBO format."""
+
+import io
+from pathlib import Path
+from typing import Any
+
+from svrank.errors import DataError, first_line
+from svrank.files import read_lines
+
+Tags = dict[str, Any]
+
+
+def read_obo(path: Path) -> tuple[Tags, dict[str, Tags]]:
+    """The header's tags, and each term's by its ID. Obsolete terms are included."""
+    import obonet
+
+    # obonet tells stanzas apart by the blank lines that read_lines leaves out.
+    text = "".join(f"\n{line}\n" if line.startswith("[") else f"{line}\n" for _, line in read_lines(path))
+    try:
+        graph = obonet.read_obo(io.StringIO(text), ignore_obsolete=False)
+    except (ValueError, KeyError) as error:
+        quoted = str(error).splitlines()[-1]
+        number = next((number for number, line in read_lines(path) if line == quoted), None)
+        cause = "no colon after a tag" if number else first_line(error)[:80]
+        raise DataError(path, f"not an OBO file ({cause})", number) from error
+    return graph.graph, dict(graph.nodes(data=True))
