@@ -4,6 +4,7 @@ import logging
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
 from itertools import islice
 from pathlib import Path
 from typing import Literal
@@ -90,8 +91,13 @@ def read_annotations(paths: Sequence[Path], genes: Genes) -> pl.DataFrame:
 
 
 def _format_of(path: Path) -> _Format:
-    top = (line for _, line in islice(read_lines(path), LINES_ABOVE_HEADER))
-    return next((kind for line in top for kind, sign in _SIGNS.items() if sign.fullmatch(line)), "table")
+    top = [line for _, line in islice(read_lines(path), LINES_ABOVE_HEADER)]
+    if known := [kind for line in top for kind, sign in _SIGNS.items() if sign.fullmatch(line)]:
+        return known[0]
+    if top and re.search(r"\bMGI:\d", top[0]) and not top[0].startswith("#"):
+        cause = "not MGI_GenePheno.rpt or HMD_HumanPhenotype.rpt as MGI writes them, with tabs"
+        raise DataError(path, cause)
+    return "table"
 
 
 def _annotations(path: Path, kind: _Format, orthologs: Mapping[str, set[str]]) -> Iterable[_Annotation]:
@@ -124,6 +130,7 @@ def _from_gaf(path: Path) -> Iterator[_Annotation]:
             yield cells[2], term_id(cells[4])
 
 
+@cache
 def _holds(taxon: str, qualifier: str, evidence: str) -> bool:
     """A second taxon is the organism interacted with, and ND says that nothing is known."""
     human = taxon.partition("|")[0].rpartition(":")[2] == _HUMAN
@@ -146,7 +153,8 @@ def _ortholog_rows(path: Path) -> Iterator[re.Match[str]]:
     for number, line in read_lines(path):
         if match := _ORTHOLOG.fullmatch(line):
             yield match
-        elif number > 1 and not line.startswith("#"):  # the first may be a header that the user added
+        # The first line may be a header that the user added.
+        elif not line.startswith("#") and (number > 1 or re.search(r"MGI:\d", line)):
             cause = "not the human symbol, Entrez ID, mouse symbol and MGI ID of HMD_HumanPhenotype.rpt"
             raise DataError(path, cause, number)
 
