@@ -2,6 +2,8 @@ import pytest
 from builders import GRCH38, record, sv
 
 from svrank.acmg import worksheets
+from svrank.genome import chromosome_origin
+from svrank.reference.transcript import Transcript
 
 PATHOGENIC, LIKELY, UNCERTAIN, BENIGN = "Pathogenic", "Likely pathogenic", "Uncertain significance", "Benign"
 WILLIAMS = "chr7", 73_330_000, 74_730_000
@@ -97,7 +99,7 @@ def test_most_of_a_region_without_the_gene_that_it_is_named_for_is_not_the_regio
         ("DEL", DMD_45, "2E (+0.90)", "176 coding bases, a frameshift, with nonsense-mediated decay"),
         ("DEL", ("chrX", 31_925_000, 31_975_000), "2E (+0.30)", "474 coding bases, in frame, 4%"),
         ("DEL", ("chr19", 11_099_000, 11_105_800), "2E (+0.45)", "627 coding bases, in frame, 24%"),
-        ("DEL", ("chr17", 43_047_000, 43_048_000), "2E (+0.30)", "too late for nonsense-mediated decay"),
+        ("DEL", ("chr17", 43_047_000, 43_048_000), "2E (+0.30)", "escapes nonsense-mediated decay"),
         ("DEL", ("chr17", 43_123_500, 43_124_500), "2E (+0.30)", "with the start codon"),
         ("DEL", ("chr19", 11_105_300, 11_105_400), "2E (+0.90)", "100 coding bases, a frameshift"),
         # 100 bases of an exon of 381 and its donor; then the donor of DMD's exon 45 alone.
@@ -152,7 +154,62 @@ def test_benign_evidence(assess, svtype, place, expected):
 def test_a_loss_in_a_recessive_gene_is_never_benign(assess, place, genotype, withheld, words):
     row, sheet = assess(sv("DEL", *place, genotype))
     assert row == (0, UNCERTAIN, f"1A (0); 2A-2E (withheld); {withheld}")
+    assert sheet.understated
     assert words in sheet.cautions[0] and "made for dominant effects" in sheet.cautions[0]
+
+
+@pytest.fixture
+def exons_of(reference):
+    """A gene's exons by number, on its chromosome."""
+
+    def exons_of(symbol):
+        row = reference.genes.symbols.index_of(symbol)
+        origin = int(chromosome_origin(reference.genes.starts)[row])
+        return {
+            n: (start - origin, end - origin)
+            for n, start, end, _ in Transcript.of(row, reference.genes).exons
+        }
+
+    return exons_of
+
+
+def test_gaps_in_an_alignment_are_no_introns_and_leave_the_frame_unknown(assess, exons_of):
+    exons = exons_of("SHANK3")
+    start, end = exons[len(exons) - 1]
+    words = evidence(assess(sv("DEL", "chr22", start - 50, end + 50))[1].applied, "2E")
+    assert words.startswith(f"Affects exon {len(exons) - 1} of {len(exons)} of SHANK3")
+    row, sheet = assess(sv("DEL", "chr22", exons[4][0] - 30, exons[15][1] + 30))
+    assert "2E (+0.45)" in row[2] and "The frame is unknown" in evidence(sheet.applied, "2E")
+
+
+@pytest.mark.parametrize("shift", [0, -3, 4])
+def test_the_intron_of_a_processed_pseudogene_earns_nothing(assess, exons_of, shift):
+    exons = exons_of("SMAD4")
+    row, sheet = assess(sv("DEL", "chr18", exons[8][1] + shift, exons[9][0] + shift))
+    assert row[2].startswith("1A (0); 2E (0)") and "processed pseudogene of SMAD4" in sheet.cautions[0]
+
+
+def test_a_codon_is_named_as_lost_only_if_it_is(assess, exons_of):
+    start = exons_of("LDLR")[18][0]
+    words = evidence(assess(sv("DEL", "chr19", start - 500, start + 6))[1].applied, "2E")
+    assert "with a splice site, so the exon with the stop codon is presumed lost" in words
+
+
+def test_an_intron_of_a_longer_transcript_is_not_the_genes_end(assess):
+    row, sheet = assess(sv("DEL", "chrX", 33_280_000, 33_281_000))  # before DMD's muscle promoter
+    assert row[2].startswith("1A (0); 2E (0)") and "Touches no exon" in evidence(sheet.applied, "2E")
+
+
+@pytest.mark.parametrize(
+    ("place", "words"),
+    [
+        (("chr21", 25_870_000, 26_180_000), "all the coding sequence of APP"),
+        (("chrX", 154_028_000, 154_110_000), "all the coding sequence of MECP2"),
+    ],
+)
+def test_a_gain_that_may_be_a_known_cause_is_left_to_a_person(assess, place, words):
+    _, sheet = assess(sv("DUP", *place))
+    assert any(words in criterion.evidence for criterion in sheet.left if criterion.code == "2A")
 
 
 def test_a_cluster_of_olfactory_receptors_counts_once(assess):
@@ -197,7 +254,8 @@ def test_cautions_about_the_call_and_the_carrier(assess):
 def test_inheritance(assess, tmp_path, place, genotypes, father, points, last):
     (tmp_path / "family.ped").write_text(f"f dad 0 0 1 {father}\nf mum 0 0 2 1\nf son dad mum 1 2\n")
     call = sv("DEL", *place, genotypes.replace(" ", "\t"))
-    row, _ = assess(call, samples=("dad", "mum", "son"), ped=tmp_path / "family.ped")
+    row, sheet = assess(call, samples=("dad", "mum", "son"), ped=tmp_path / "family.ped")
+    assert any("Test the parents" in item.evidence for item in sheet.left) == ("./." in genotypes)
     assert (row[0], row[2].split("; ")[-1]) == (points, last)
 
 

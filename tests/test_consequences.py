@@ -3,10 +3,10 @@
 import pytest
 from builders import record, sv
 
+from svrank.reference.transcript import Exon, Transcript
 from svrank.report.page.consequence import consequence, part_in_words
 from svrank.report.page.notation import Notation
 from svrank.report.page.parts import Part, parts_of
-from svrank.report.page.transcript import Exon, Transcript
 
 # Exons 2 and 3 hold 90 and 100 coding bases. The coding sequence starts in exon 1 and ends in exon 4.
 EXONS = [(1000, 1100), (2000, 2090), (3000, 3100), (4000, 4200), (5000, 5100)]
@@ -31,7 +31,7 @@ def transcript(forward, cds=(1050, 4120)):
         ("DEL", 2010, 2070, "deletes 60 bp of exon 2 of 5, in frame"),
         ("DEL", 2060, 3031, "deletes exons 2-3 of 5 (2 and 3 in part), out of frame"),
         ("DEL", 1500, 2030, "deletes 30 bp of exon 2 of 5, with a splice site, so the frame is unknown"),
-        ("DEL", 1500, 2999, "deletes exon 2 of 5, with a splice site, so the frame is unknown"),
+        ("DEL", 1500, 2999, "deletes exon 2 of 5, with a splice site of exon 3, so the frame is unknown"),
         ("DEL", 1500, 2998, "deletes exon 2 of 5, in frame"),
         ("DEL", 500, 1500, "deletes exon 1 of 5, with the transcription start and the start codon"),
         (
@@ -45,7 +45,17 @@ def transcript(forward, cds=(1050, 4120)):
         ("DEL", 3500, 6000, "deletes exons 4-5 of 5, with the stop codon"),
         ("DEL", 4500, 6000, "deletes exon 5 of 5, in the 3′ UTR"),
         ("DEL", 2300, 2600, "deletes 300 bp of intron 2 of 4"),
-        ("DEL", 2090, 2600, "deletes 510 bp of intron 2 of 4, at the edge of exon 2"),
+        ("DEL", 2090, 2600, "deletes 510 bp of intron 2 of 4, at the edge of exon 2, with its splice site"),
+        ("DEL", 2092, 2600, "deletes 508 bp of intron 2 of 4, 2 bp from exon 2"),
+        ("DEL", 4150, 4500, "deletes 50 bp of exon 4 of 5, in the 3′ UTR, with a splice site"),
+        ("DEL", 5050, 6000, "deletes 50 bp of exon 5 of 5, in the 3′ UTR"),
+        (
+            "DEL",
+            2087,
+            2997,
+            "deletes intron 2 of 4 from end to end, which usually means a processed pseudogene elsewhere",
+        ),
+        ("DUP", 1500, 2999, "duplicates exon 2 of 5, in frame if in tandem"),
         ("DEL", 200, 700, "lies 300 bp upstream"),
         ("DEL", 5100, 7000, "lies just downstream"),
         ("DUP", 500, 6000, "duplicates the whole gene"),
@@ -64,6 +74,33 @@ def transcript(forward, cds=(1050, 4120)):
 def test_words_are_the_same_on_either_strand(forward, kind, start, end, words):
     span = (start, end) if forward else (MIRROR - end, MIRROR - start)
     assert part_in_words(Part(kind, "chr1", 0, *span), 300, transcript(forward), broken=True) == words
+
+
+@pytest.mark.parametrize("forward", [True, False])
+def test_an_intron_may_split_the_start_codon(forward):
+    span = (1500, 2500) if forward else (MIRROR - 2500, MIRROR - 1500)
+    words = part_in_words(
+        Part("DEL", "chr1", 0, *span), None, transcript(forward, (1099, 4120)), broken=False
+    )
+    assert words == "deletes exon 2 of 5, with the start codon"
+
+
+@pytest.mark.parametrize(
+    ("kind", "start", "end", "words"),
+    [
+        ("DEL", 1500, 2500, "deletes exon 2 of 5"),
+        ("DUP", 500, 2500, "duplicates exons 1-2 of 5"),
+        ("INV", 500, 6000, "inverts the whole gene"),
+    ],
+)
+def test_a_part_of_a_complex_event_promises_no_outcome(kind, start, end, words):
+    part = Part(kind, "chr1", 0, start, end)
+    assert part_in_words(part, None, transcript(True), broken=False, alone=False) == words
+
+
+def test_a_complex_event_is_not_written_as_separate_changes(reference):
+    parts = [Part("DEL", "chr1", 0, 1500, 2500), Part("INV", "chr1", 0, 2500, 9000)]
+    assert Notation(reference).iscn(parts, balanced=False) is None
 
 
 def test_an_rna_gene_has_no_frame():
@@ -102,6 +139,16 @@ def test_a_well_known_frameshift_and_the_doubt_of_wide_breakpoints(words_for):
     assert words_for("DMD", wide)[1].endswith("confidence intervals allow other exons")
 
 
+def test_the_reach_of_a_longer_transcript(words_for):
+    """NRG1's other promoters lie up to 900 kb before that of its canonical transcript."""
+    assert words_for("NRG1", sv("DEL", "chr8", 31_900_000, 31_901_000))[1].endswith(
+        "upstream, in an intron of another transcript"
+    )
+    assert words_for("NRG1", record("chr8", 31_900_000, "N[chr2:5000000["))[1].endswith(
+        "upstream; breaks another transcript"
+    )
+
+
 def test_a_gap_in_an_alignment_is_no_intron(reference):
     row = reference.genes.symbols.index_of("POLR2A")
     named = Transcript.of(row, reference.genes)
@@ -122,6 +169,7 @@ def test_a_gap_in_an_alignment_is_no_intron(reference):
             ["NC_000017.11:g.(13999991_14000021)_17000000dup"],
         ),
         ([record("chr16", 30_712_369, "<INS>")], None, ["NC_000016.10:g.30712369_30712370insN[?]"]),
+        ([record("chr16", 30_712_369, ".N")], None, ["?::NC_000016.10:g.30712369_qter"]),
         (
             [record("chr2", 166_040_000, "N]chr11:31800000]")],
             None,
@@ -134,8 +182,8 @@ def test_a_gap_in_an_alignment_is_no_intron(reference):
             ],
             "t(X;2)(p21.1;q24.3)",
             [
-                "NC_000002.12:g.166040001_qterinv::NC_000023.11:g.pter_31799999inv",
                 "NC_000002.12:g.pter_166040000::NC_000023.11:g.31800000_qter",
+                "NC_000023.11:g.pter_31799999::NC_000002.12:g.166040001_qter",
             ],
         ),
     ],

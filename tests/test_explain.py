@@ -180,6 +180,11 @@ def test_one_segment_is_drawn_with_its_values(read, explained):
     assert f"Left out: {attribution.segments.height - 1} segments with no influence." in shown[-1]
 
 
+def test_a_heat_map_never_claims_certainty(read, explained):
+    (attribution,) = explained(read(DELETION_16P11))
+    assert "for the p_sv (0.99)" in heat_map(replace(attribution, probability=0.9996))
+
+
 def test_a_heat_map_shows_the_leading_segments_and_the_kept_gene_in_genome_order(read, explained):
     (attribution,) = explained(read(DELETION_16P11))
     segments = attribution.segments.with_columns(influence=np.abs(attribution.attributions).sum(1))

@@ -61,9 +61,36 @@ def test_a_family_a_filter_and_a_failed_call(svrank, tmp_path):
         "2 ranked 1 filtered 0 skipped 1 failed the caller's filters",
         "led by DEL_chr15_48452562_48463240 in FBN1",
         "Compound heterozygous, carried by the father",
+        "It is compound heterozygous with another SV",
+        "Uncertain; points withheld",
         "Also in USH2A duplication of 50.0 kb at rank 2",
     ):
         assert said in text
+
+
+@pytest.mark.parametrize(
+    ("call", "sex", "said"),
+    [
+        (
+            sv("DEL", "chrX", 31_960_000, 31_975_000, "1\t0\t0/1"),
+            1,
+            "Hemizygous, weighed for a sex-linked disease.",
+        ),
+        (sv("DEL", "chrX", 31_960_000, 31_975_000, "0/1\t0\t0/1"), 2, "may leave her a healthy carrier"),
+        (sv("DEL", "chr15", 48_452_561, 48_463_240, "0/1\t0/1\t0/1"), 1, "Inherited; both parents carry it."),
+        (sv("DEL", "chr1", 215_900_000, 215_950_000, "1/1\t0/1\t0/0"), 1, "uniparental disomy"),
+        (
+            sv("DEL", "chr1", 215_900_000, 215_950_000, "0/0\t0/0\t0/0"),
+            1,
+            "Called absent, so taken as heterozygous",
+        ),
+    ],
+)
+def test_the_reasons_for_a_genotype(svrank, tmp_path, call, sex, said):
+    calls = write_vcf(tmp_path / "trio.vcf", [call], samples=("child", "dad", "mum"))
+    (tmp_path / "ped").write_text(f"f child dad mum {sex} 2\nf dad 0 0 1 1\nf mum 0 0 2 1\n")
+    svrank("run", calls, "--ped", tmp_path / "ped", "--hpo", "HP:0003707", "--keep-absent", "-o", tmp_path)
+    assert said in text_of(tmp_path)
 
 
 def test_no_candidates(svrank, tmp_path):

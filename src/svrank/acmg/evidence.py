@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from svrank import wording
 from svrank.acmg.points import ELEMENTS
 from svrank.acmg.rules import MANY_GENES
 
@@ -31,10 +32,11 @@ class Case:
 
 
 def listed(items: Iterable[str]) -> str:
+    """Without repeats, and cut short."""
     names = list(dict.fromkeys(items))
     if len(names) > _MOST_NAMES:
         names[_MOST_NAMES - 1 :] = [f"{len(names) - _MOST_NAMES + 1} more"]
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+    return wording.listed(names)
 
 
 def evidence(case: Case, slot: str) -> str:
@@ -80,8 +82,11 @@ def _regions(case: Case, rule: str) -> str:
     if not regions:
         return ""
     names = listed(f"{_percent(region['covered'])} of {region['name']}" for region in regions)
+    whole = "all of it" if len(regions) == 1 else "all of each"
     verdict = "disease-causing" if rule in ("2A", "2B") else "unlikely to cause disease"
-    return f"Covers {names}; ClinGen rates its {case.noun} {verdict} (score {regions[0]['score']})."
+    return (
+        f"Covers {names}; ClinGen rates the {case.noun} of {whole} {verdict} (score {regions[0]['score']})."
+    )
 
 
 def _percent(share: float) -> str:
@@ -97,7 +102,7 @@ def _genes(case: Case, rule: str) -> str:
         "2A": f"{'Removes all the coding sequence' if case.cnv['loss'] else 'Duplicates all'} of {names}, "
         f"which ClinGen rates {sensitive} (score 3).",
         "2B": f"Duplicates only part of {names}, which ClinGen rates triplosensitive.",
-        "2H gain": f"Duplicates all of {names}, which ClinGen rates haploinsufficient, not triplosensitive.",
+        "2H gain": f"Duplicates all of {names}, which ClinGen rates haploinsufficient; a gain may differ.",
         "2J": f"Ends in {names}, which ClinGen rates haploinsufficient. A tandem gain leaves one whole copy.",
         "2L": f"Ends in {names}.",
     }
@@ -106,28 +111,36 @@ def _genes(case: Case, rule: str) -> str:
 
 def _transcript(gene: Row) -> str:
     name, first, last = f"{gene['symbol']} ({gene['transcript']})", gene["first_exon"], gene["last_exon"]
+    if gene["rule"] == "2E intron":
+        return f"Matches an intron of {name} from end to end, which would leave its mRNA whole."
     if first is None:
-        return f"Touches no exon of {name}{', but a coding exon of another transcript' * gene['coding']}."
+        other = "a coding exon" if gene["coding"] else "an exon"
+        return f"Touches no exon of {name}{f', but {other} of another transcript' * gene['exonic']}."
     exons = f"exon {first}" if first == last else f"exons {first}-{last}"
     opening = f"Affects {exons} of {gene['exons']} of {name}"
     if not gene["changed"] or gene["rule"] in ("2C-2", "2D-1"):
         return f"{opening}, outside the coding sequence."
     share = f"{_percent(gene['share'])} of the protein"
-    if gene["at_start"] or gene["at_stop"]:
-        codon, share = "start" if gene["at_start"] else "stop", _percent(gene["removed"] / gene["whole"])
+    if gene["holds_start"] or gene["holds_stop"]:
+        codon, share = "start" if gene["holds_start"] else "stop", _percent(gene["removed"] / gene["whole"])
         return f"{opening}, with the {codon} codon and {share} of the coding sequence."
+    if gene["at_start"] or gene["at_stop"]:
+        codon = "start" if gene["at_start"] else "stop"
+        return f"{opening}, with a splice site, so the exon with the {codon} codon is presumed lost: {share}."
+    if gene["gapped"]:
+        return f"{opening}: {share}. The frame is unknown, as the transcript differs from the genome here."
     if gene["splits_exon"] and not gene["loss"]:
         return f"{opening}. One end lies in an exon, so the effect on the frame is unknown."
     if not gene["loss"]:
         opening += ", presumed in tandem"
-    elif gene["changed"] != gene["removed"]:
+    elif gene["changed"] != gene["removed"] or gene["splits_exon"]:
         opening += ", with a splice site, so the exon is presumed skipped"
     if not gene["frameshift"]:
         effect = f"in frame, {share}"
     elif gene["decays"]:
         effect = "a frameshift, with nonsense-mediated decay expected"
     else:
-        effect = f"a frameshift too late for nonsense-mediated decay, which alters {share}"
+        effect = f"a frameshift that escapes nonsense-mediated decay, and alters {share}"
     return f"{opening}: {gene['changed']:,} coding bases, {effect}."
 
 
@@ -138,11 +151,11 @@ def _family(cnv: Row) -> str:
     match cnv["family"], cnv["inheritance"]:
         case "5A", _:
             return (
-                "Not called in a parent who could have passed it on. Parentage is not checked, and the "
-                "points are those for a phenotype that fits but is not specific (4C)."
+                "Called absent in each parent who could have passed it on. Parentage is not checked, and the "
+                "phenotype is taken to fit but not to be specific (4C)."
             )
         case "5C", _:
-            return f"Carried by {parent}, unaffected in the PED. Scored as a non-specific phenotype."
+            return f"Carried by {parent}, unaffected in the PED. The phenotype is taken as non-specific."
         case "5D", _:
             return f"Carried by {parent}; a carrier is affected. Points start at three segregations."
         case _, "not seen in parents":

@@ -3,13 +3,14 @@
 import polars as pl
 
 from svrank.acmg.exons import MUCH_OF_THE_PROTEIN, exon_effects
-from svrank.acmg.knowledge import HIGHEST_DECIPHER_HI, Knowledge
+from svrank.acmg.knowledge import HIGHEST_DECIPHER_HI, PROMOTER, Knowledge
 from svrank.acmg.rules import first_met
 from svrank.reference.genes import Genes
 
 _START, _END, _LOSS, _FORWARD = pl.col("start"), pl.col("end"), pl.col("loss"), pl.col("forward")
 _HOLDS_LEFT, _HOLDS_RIGHT = _START.le(pl.col("transcript_start")), _END.ge(pl.col("transcript_end"))
 _WHOLE, _WITHIN = _HOLDS_LEFT & _HOLDS_RIGHT, ~_HOLDS_LEFT & ~_HOLDS_RIGHT
+_HOLDS_CODING = _START.le(pl.col("cds_start")) & _END.ge(pl.col("cds_end"))
 _IN_TRANSCRIPT = _START.lt(pl.col("transcript_end")) & _END.gt(pl.col("transcript_start"))
 
 
@@ -37,6 +38,7 @@ def gene_hits(cnvs: pl.DataFrame, genes: Genes, known: Knowledge) -> pl.DataFram
         recessive_hit=damaged & pl.col("recessive"),
         recessive_loss=_LOSS & coding & pl.col("recessive") & ~hi,
         uncurated_hit=damaged & coding & pl.col("dominant") & ~hi,
+        extra_copy=~_LOSS & _HOLDS_CODING & pl.col("dominant"),
         predicted=suspect & (pl.col("decipher_hi") <= HIGHEST_DECIPHER_HI).fill_null(False),
         half_predicted=suspect & pl.col("decipher_hi").is_null(),
     )
@@ -47,15 +49,21 @@ def _loss_rule() -> pl.Expr:
     three_prime = pl.when(_FORWARD).then(_HOLDS_RIGHT).otherwise(_HOLDS_LEFT)
     coding, several = pl.col("removed") > 0, pl.col("coding_exons") > 1
     internal = ~pl.col("at_start") & ~pl.col("at_stop")
+    by_promoter = (pl.col("transcript_end") + PROMOTER * ~_FORWARD > _START) & (
+        pl.col("transcript_start") - PROMOTER * _FORWARD < _END
+    )
+    # Beyond this transcript and its promoter lie the gene's other transcripts.
+    elsewhere = ~by_promoter & (pl.col("coding") | ~pl.col("exonic"))
     return first_met(
         {
             "2A": _WHOLE | (pl.col("removed") == pl.col("whole")),
+            "2E intron": pl.col("is_intron"),
+            "2E none": elsewhere | (_WITHIN & (pl.col("changed") == 0)),
             "2C-1": five_prime & coding,
             "2C-2": five_prime,
             "2D-4": pl.col("at_stop") & several,
             "2D-3": three_prime & coding,
             "2D-1": three_prime,
-            "2E none": pl.col("changed") == 0,
             "2E PVS1": pl.col("frameshift") & pl.col("decays") & internal,
             "2E strong": pl.col("share") > MUCH_OF_THE_PROTEIN,
             "2E moderate": True,

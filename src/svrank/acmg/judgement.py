@@ -70,6 +70,9 @@ def _of_genes_and_regions(case: Case) -> Iterator[Criterion]:
             "0 to +1.00" if case.cnv["loss"] else "0 to +0.90",
             question,
         )
+    if genes := case.symbols("extra_copy"):
+        question = f"It holds all the coding sequence of {genes}, with known dominant or X-linked disease. "
+        yield _left("2A", "Other disease genes", "+1.00", question + "Is an extra copy an established cause?")
     doubtful = listed(
         gene["symbol"]
         for gene in case.genes
@@ -140,6 +143,9 @@ def _of_the_family(case: Case) -> Iterator[Criterion]:
         yield _left("5B", "Specific phenotype, unaffected parent", "0 to -0.45", question)
     elif rule == "5D":
         yield _left("5D-5E", "Segregation", "-0.45 to +0.45", "Test further relatives, affected or not.")
+    elif case.cnv["inherited_from"]:
+        question = "Does it segregate in other relatives? If that is unknown, does the phenotype fit?"
+        yield _left("5B-5H", "Segregation and phenotype", "-0.45 to +0.45", question)
     else:
         question = (
             "Test the parents. Failing that, does the phenotype fit what is described for similar cases?"
@@ -166,16 +172,23 @@ def cautions(case: Case) -> Iterator[str]:
         yield f"About the call: {cnv['note']}."
     if recessive := listed(row["symbol"] for row in case.genes if row["recessive_hit"] and not row["hi"]):
         copies = {"homozygous": "Both copies are affected", "hemizygous": "The only copy is affected"}
+        advice = copies.get(cnv["zygosity"], "Look for a variant on the other copy")
+        if cnv["inheritance"] == "compound heterozygous":
+            advice = "It is compound heterozygous with another SV"
+        elif cnv["on_x"] and cnv["zygosity"] not in copies:
+            advice = "One copy is enough in a male"
         low = (
             " These points are made for dominant effects, so a low total does not clear it: classify it by "
             "the rules for sequence variants."
         )
         yield (
             f"Recessive or X-linked disease is known for {recessive}. "
-            f"{copies.get(cnv['zygosity'], 'Look for a variant on the other copy')}."
+            f"{advice}."
             f"{low * (cnv['points'] < LIKELY)}"
         )
-    if cnv["on_x"] and cnv["coding"] and cnv["zygosity"] != "hemizygous":
+    if introns := case.meeting("2E intron"):
+        yield f"A loss of exactly one intron usually means a processed pseudogene of {introns} elsewhere."
+    if cnv["on_x"] and cnv["coding"] and cnv["zygosity"] not in ("hemizygous", "homozygous"):
         yield "It lies on X. The class is the variant's: a female carrier may be healthy or mildly affected."
     established = [region for region in case.regions if region["rule"] == "2A"]
     if any(region["recurrent"] and region["alike"] for region in established):

@@ -5,11 +5,13 @@ from functools import lru_cache
 
 import polars as pl
 
-from svrank.genome import axis_intervals, chromosome_origin, on_axis
+from svrank.genome import axis_intervals, on_axis
 from svrank.reference import Reference
+from svrank.reference.transcript import numbered_exons
 
 EMERGING, ESTABLISHED, BENIGN = 2, 3, 40  # ClinGen's scores
 LEAST_PLI, HIGHEST_LOEUF, HIGHEST_DECIPHER_HI = 0.9, 0.35, 10.0
+PROMOTER = 1000
 
 
 @dataclass(frozen=True)
@@ -55,16 +57,12 @@ def _genes(reference: Reference) -> pl.DataFrame:
 
 
 def _exons(reference: Reference, genes: pl.DataFrame) -> pl.DataFrame:
-    exons = reference.table("exons").filter(pl.lit(genes["hi"]).gather("gene"), kind="canonical")
-    origin = pl.Series(chromosome_origin(reference.genes.starts[exons["gene"].to_numpy()]))
-    number = pl.int_range(1, pl.len() + 1).over("gene")
-    forward = pl.lit(genes["forward"]).gather("gene")
-    return exons.select(
-        "gene",
-        exon_start=pl.col("start") + origin,
-        exon_end=pl.col("end") + origin,
-        number=pl.when(forward).then(number).otherwise(pl.len().over("gene") + 1 - number),
-        exons=pl.len().over("gene"),
+    return (
+        pl.DataFrame(numbered_exons(reference.genes))
+        .filter(pl.lit(genes["hi"]).gather("gene"))
+        .cast({"gene": pl.UInt32})
+        .with_columns(exons=pl.len().over("gene"), next_start=pl.col("start").shift(-1).over("gene"))
+        .rename({"start": "exon_start", "end": "exon_end"})
     )
 
 

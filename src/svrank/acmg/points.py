@@ -7,7 +7,7 @@ from typing import Any
 import polars as pl
 
 from svrank.acmg.genes import gene_hits
-from svrank.acmg.knowledge import BENIGN, ESTABLISHED, knowledge_of
+from svrank.acmg.knowledge import BENIGN, ESTABLISHED, PROMOTER, knowledge_of
 from svrank.acmg.regions import region_hits
 from svrank.acmg.rules import COMMON, MANY_GENES, RULES, class_of, first_met, points_of, signed
 from svrank.defaults import BUILD
@@ -16,7 +16,6 @@ from svrank.reference import Reference
 from svrank.stage import by_row
 
 LONGEST_SURE_JUNCTION = 1_000_000
-PROMOTER = 1000
 # A CNV meets at most one rule in each; beside each is a column `<name>_withheld`, with a reason or null.
 SLOTS = ("content", "dosage", "recessive", "benign", "prediction", "number", "population", "family")
 ELEMENTS = {"enhancers": "a FANTOM5 enhancer", "lncrna": "a long noncoding RNA gene"}

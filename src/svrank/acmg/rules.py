@@ -38,6 +38,7 @@ RULES = dict(
         _rule("2E PVS1", "Lies within an HI gene: PVS1", 0.9, "+0.45 to +0.90"),
         _rule("2E strong", "Lies within an HI gene: PVS1_Strong", 0.45, "+0.30 to +0.90"),
         _rule("2E moderate", "Lies within an HI gene: PVS1_Moderate or PM4", 0.3, "+0.15 to +0.45"),
+        _rule("2E intron", "Lies within an HI gene: PVS1 does not apply", 0.0),
         _rule("2E none", "Lies within an HI gene: PVS1 does not apply", 0.0),
         _rule("2B", "Covers part of an established dosage-sensitive region or gene", 0.0),
         _rule("2A-2E", "Removes coding sequence of a recessive disease gene", 0.0, "0 to +1.00"),

@@ -10,7 +10,7 @@ import polars as pl
 from svrank.acmg.evidence import Case, Row, evidence
 from svrank.acmg.judgement import WITHHELD, cautions, left_to_judge
 from svrank.acmg.points import SLOTS, assess
-from svrank.acmg.rules import RULES, Criterion
+from svrank.acmg.rules import LIKELY, RULES, Criterion
 from svrank.reference import Reference
 
 _OF_THE_CALL = ("failed_filters", "called", "note", "cipos_low", "cipos_high", "ciend_low", "ciend_high")
@@ -23,6 +23,7 @@ class Worksheet:
     applied: list[Criterion]
     left: list[Criterion]  # for a person to judge
     cautions: list[str]
+    understated: bool  # uncertain, but perhaps only for want of points that were withheld
 
 
 def worksheets(
@@ -54,4 +55,6 @@ def _worksheet(case: Case) -> Worksheet:
         else:
             applied.append(replace(rule, evidence=words))
     left = [*withheld, *left_to_judge(case)]
-    return Worksheet(case.cnv["points"], case.cnv["classification"], applied, left, list(cautions(case)))
+    points, reasons = case.cnv["points"], {case.cnv[f"{slot}_withheld"] for slot in SLOTS}
+    understated = abs(points) < LIKELY and bool(reasons & {"dominant only", "junction"})
+    return Worksheet(points, case.cnv["classification"], applied, left, list(cautions(case)), understated)

@@ -91,7 +91,7 @@ def _head(segment: dict[str, Any]) -> dict[str, Any]:
         "name": _shortened(segment["gene"] or "intergenic", _NAME_LETTERS),
         "place": f"{BUILD} {segment['chrom']}:{segment['start'] + 1:,}-{segment['end']:,}",
         "size": size(segment["end"] - segment["start"]),
-        "score": "" if segment["p_gene"] is None else f"{segment['p_gene']:.2f}",
+        "score": "" if segment["p_gene"] is None else _probability(segment["p_gene"]),
     }
 
 
@@ -109,6 +109,11 @@ def _cell(attribution: Attribution, segment: int, feature: int, in_gene: bool, l
     return _Cell(value, number, _COLOURS[_STEPS + step], effect / largest, step)
 
 
+def _probability(value: float) -> str:
+    """Never rounded up to certainty."""
+    return f"{min(value, 0.99):.2f}"
+
+
 def _signed(effect: float, largest: float) -> str:
     text = f"{effect:+.{1 if largest >= 10 else 2 if largest >= 0.03 else 3}f}"
     return "0" if float(text) == 0 else text.replace("-", "\N{MINUS SIGN}")
@@ -122,7 +127,7 @@ def _shortened(text: str, letters: int) -> str:
 def _caption(attribution: Attribution, rows: int, columns: Ints) -> list[str]:
     what = (
         f"Input \N{MULTIPLICATION SIGN} gradient, in log odds, for the {attribution.score_name} "
-        f"({attribution.probability:.2f}), {attribution.scored_as}."
+        f"({_probability(attribution.probability)}), {attribution.scored_as}."
     )
     extent = f"The top {rows} of {len(attribution.features)} features."
     others = np.delete(attribution.attributions, columns, axis=0).any(axis=1)

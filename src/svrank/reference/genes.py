@@ -25,6 +25,11 @@ class Exons:
         starts, ends = self._track.starts[rows] - shift, self._track.ends[rows] - shift
         return list(zip(starts.tolist(), ends.tolist(), strict=True))
 
+    def flat(self) -> tuple[Ints, Ints, Ints]:
+        """Every exon's gene, start and end, by gene and then along the genome axis."""
+        genes, starts = np.divmod(self._track.starts, 2 * AXIS_LENGTH)
+        return genes, starts, starts + (self._track.ends - self._track.starts)
+
     def bases(self, genes: Ints, starts: Ints, ends: Ints) -> Ints:
         return self._track.bases(*_apart(genes, starts, ends))
 

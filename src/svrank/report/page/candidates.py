@@ -9,10 +9,13 @@ from markupsafe import Markup
 
 from svrank.acmg import Worksheet, worksheets
 from svrank.annotate.manifest import Manifest
+from svrank.defaults import BUILD
+from svrank.genome import is_sex_linked
 from svrank.phenotype.matches import Disease, Diseases
 from svrank.phenotype.ontology import Ontology
 from svrank.rank import Ranking
 from svrank.reference import Reference
+from svrank.reference.transcript import Transcript
 from svrank.report.page import reasons
 from svrank.report.page.consequence import consequence
 from svrank.report.page.heat_maps import heat_maps
@@ -20,7 +23,6 @@ from svrank.report.page.links import gene_links, region_links
 from svrank.report.page.locus import Loci
 from svrank.report.page.notation import Notation
 from svrank.report.page.parts import Part, parts_of
-from svrank.report.page.transcript import Transcript
 from svrank.segment import DIRECT
 
 _MOST_GENES, _MOST_DISTANT_GENES, _MOST_DISEASES, _MOST_PARTS, _MOST_OTHERS = 12, 3, 3, 6, 5
@@ -104,6 +106,7 @@ def describe_candidates(
         ]
         top = genes[0].transcript
         nearest = min(parts, key=lambda part: part.gap_to(top.start, top.end))
+        sex_linked = is_sex_linked(BUILD, nearest.chrom, top.start - nearest.origin, top.end - nearest.origin)
         others = [other for other in damaging.get(event["top_gene"], []) if other["event"] != event["event"]]
         candidates.append(
             Candidate(
@@ -112,11 +115,13 @@ def describe_candidates(
                 genes=genes,
                 hit=[gene["gene"] for gene in event["genes"] if gene["relation"] in DIRECT],
                 same_gene=others[:_MOST_OTHERS],
-                factors=reasons.factors(event, bool(genes[0].diseases), phenotype),
+                factors=reasons.factors(
+                    event, phenotype, has_disease=bool(genes[0].diseases), sex_linked=sex_linked
+                ),
                 inheritance=event["inheritance"] and reasons.inheritance(event),
                 unconfirmed=reasons.rests_on_a_junction(event),
                 bands=notation.bands(parts),
-                iscn=notation.iscn(parts, balanced=event["balanced"]) if len(parts) <= _MOST_PARTS else None,
+                iscn=notation.iscn(parts, balanced=event["balanced"]),
                 hgvs=notation.hgvs(parts, inserted)[:_MOST_PARTS],
                 links=region_links(nearest, reference.genome.lengths[nearest.chrom]),
                 drawings=loci.drawings(

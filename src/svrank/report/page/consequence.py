@@ -4,12 +4,11 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from svrank.reference.genes import Genes
+from svrank.reference.transcript import SPLICE_SITE, Exon, Transcript
 from svrank.report.page.parts import Part
-from svrank.report.page.transcript import Exon, Transcript
 from svrank.wording import listed, size
 
 _VERBS = {"DEL": "deletes", "DUP": "duplicates", "INV": "inverts"}
-_SPLICE_BASES = 2
 _NEAR_EXON = 100
 _MOST_PARTS = 3
 _BY_MECHANISM = {"promoter": "takes part of its promoter", "enhancers": "may affect its enhancers"}
@@ -24,15 +23,20 @@ def consequence(
     broken = gene["relation"] in ("truncated", "fusion")
     phrases = []
     for part in touching or [min(parts, key=lambda part: part.gap_to(*span))]:
-        phrase = part_in_words(part, inserted, transcript, broken=broken)
+        phrase = part_in_words(part, inserted, transcript, broken=broken, alone=len(parts) == 1)
         if _hits_only_other_exons(part, transcript, genes):
             phrase += "; hits an exon of another transcript"
+        elif touching and not (broken or _overlaps(part, transcript)):
+            phrase += ", in an intron of another transcript"
         if _exons_uncertain(part, transcript):
             phrase += "; the breakpoints' confidence intervals allow other exons"
         phrases.append(phrase)
     phrases = list(dict.fromkeys(phrases))
     if len(phrases) > _MOST_PARTS:
         phrases[_MOST_PARTS:] = [f"{len(phrases) - _MOST_PARTS} more changes"]
+    cuts = [cut for part in touching for cut in (part.start, part.end)]
+    if broken and not any(transcript.start < cut < transcript.end for cut in cuts):
+        phrases.append("breaks another transcript")
     if gene["relation"] == "fusion":
         phrases.append("its 3′ part may be joined to another gene's promoter")
     if gene["mechanism"] in _BY_MECHANISM:
@@ -40,8 +44,11 @@ def consequence(
     return "; ".join(phrases)
 
 
-def part_in_words(part: Part, inserted: int | None, transcript: Transcript, *, broken: bool) -> str:
-    if part.start >= transcript.end or part.end <= transcript.start:
+def part_in_words(
+    part: Part, inserted: int | None, transcript: Transcript, *, broken: bool, alone: bool = True
+) -> str:
+    """Only a part that is `alone` has an outcome: a complex event's other parts may undo it."""
+    if not _overlaps(part, transcript):
         side = "upstream" if (part.end <= transcript.start) == transcript.forward else "downstream"
         gap = part.gap_to(transcript.start, transcript.end)
         return f"lies {size(gap) if gap else 'just'} {side}"
@@ -50,19 +57,41 @@ def part_in_words(part: Part, inserted: int | None, transcript: Transcript, *, b
     if part.kind == "BND":
         verb = "breaks the gene" if broken else "has a breakpoint"
         return f"{verb} in {_site(part.start, part.end, transcript)}"
-    if not (exons := transcript.exons_in(part.start, part.end)):
+    if part.kind == "DEL" and (intron := transcript.whole_intron(part.start, part.end)):
         return (
-            f"{_VERBS[part.kind]} {size(part.end - part.start)} of {_site(part.start, part.end, transcript)}"
+            f"deletes intron {intron} of {len(transcript.exons) - 1} from end to end, "
+            "which usually means a processed pseudogene elsewhere"
+        )
+    if not (exons := transcript.exons_in(part.start, part.end)):
+        text = f"{_VERBS[part.kind]} {size(part.end - part.start)} of "
+        at_splice_site = part.kind == "DEL" and _exons_beside(part, transcript)
+        return (
+            text + _site(part.start, part.end, transcript) + ", with its splice site" * bool(at_splice_site)
         )
     cuts = [cut for cut in (part.start, part.end) if transcript.start < cut < transcript.end]
     if not cuts:
-        return f"{_VERBS[part.kind]} the whole gene" + ", and leaves it intact" * (part.kind == "INV")
+        return f"{_VERBS[part.kind]} the whole gene" + ", and leaves it intact" * (
+            part.kind == "INV" and alone
+        )
     if part.kind == "INV" and len(cuts) == 1:
         return f"breaks the gene in {_site(cuts[0], cuts[0], transcript)}, at an end of the inversion"
     text = f"{_VERBS[part.kind]} {_exon_range(part, exons, len(transcript.exons))}"
+    if part.kind == "INV" or not alone:
+        return text
     if part.kind == "DUP" and len(cuts) == 1:
         return f"{text} and beyond; if in tandem, a whole copy remains"
-    return text if part.kind == "INV" else ", ".join(filter(None, (text, _outcome(part, exons, transcript))))
+    return f"{text}, {_outcome(part, exons, transcript)}"
+
+
+def _overlaps(part: Part, transcript: Transcript) -> bool:
+    return part.start < transcript.end and part.end > transcript.start
+
+
+def _exons_beside(part: Part, transcript: Transcript) -> list[Exon]:
+    """Those of which it holds only a splice site."""
+    within = transcript.exons_in(part.start, part.end)
+    reached = transcript.exons_in(part.start - SPLICE_SITE, part.end + SPLICE_SITE)
+    return [exon for exon in reached if exon not in within]
 
 
 def _site(start: int, end: int, transcript: Transcript) -> str:
@@ -105,25 +134,29 @@ def _outcome(part: Part, exons: list[Exon], transcript: Transcript) -> str:
         "the whole coding sequence": (whole := start <= transcript.cds[0] and end >= transcript.cds[1]),
     }
     for name, first in (("the start codon", True), ("the stop codon", False)):
-        low, high = transcript.codon(first=first)
-        landmarks[name] = start < high and end > low and not whole
+        landmarks[name] = transcript.holds_codon(start, end, first=first) and not whole
     held = listed([name for name, holds in landmarks.items() if holds])
-    if not coding:
-        return f"with {held} but no coding sequence" if held else _region(start, end, transcript)[2:]
     if held:
-        return f"with {held}"
+        return f"with {held}" + " but no coding sequence" * (not coding)
+    splice_site = _splice_site(part, exons, transcript)
+    if not coding:
+        return _region(start, end, transcript)[2:] + f", with {splice_site}" * bool(splice_site)
     if any(exon.gapped for exon in exons):
         return "frame unknown, as the transcript differs from the genome here"
-    if _alters_splicing(part, exons, transcript):
-        return "with a splice site, so the frame is unknown"
+    if splice_site:
+        return f"with {splice_site}, so the frame is unknown"
     return ("out of frame" if coding % 3 else "in frame") + " if in tandem" * (part.kind == "DUP")
 
 
-def _alters_splicing(part: Part, exons: list[Exon], transcript: Transcript) -> bool:
+def _splice_site(part: Part, exons: list[Exon], transcript: Transcript) -> str | None:
     """The frame follows from the length if exon joins exon, or intron joins intron clear of the exons."""
-    if (exons[0].start < part.start) != (exons[-1].end > part.end):
-        return True
-    return transcript.exons_in(part.start - _SPLICE_BASES, part.end + _SPLICE_BASES) != exons
+    # The transcript's last base has no splice site beyond it.
+    if part.start <= transcript.start or part.end >= transcript.end:
+        return None
+    if beside := _exons_beside(part, transcript) if part.kind == "DEL" else []:
+        numbers = [str(number) for number in sorted(exon.number for exon in beside)]
+        return f"a splice site of exon{'s' * (len(numbers) > 1)} {listed(numbers)}"
+    return "a splice site" if (exons[0].start < part.start) != (exons[-1].end > part.end) else None
 
 
 def _hits_only_other_exons(part: Part, transcript: Transcript, genes: Genes) -> bool:

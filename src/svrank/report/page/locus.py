@@ -7,8 +7,8 @@ import numpy as np
 
 from svrank.genome import axis_intervals
 from svrank.reference import Reference
+from svrank.reference.transcript import Transcript
 from svrank.report.page.parts import Part
-from svrank.report.page.transcript import Transcript
 from svrank.report.page.view import LEFT, WIDTH, Lanes, View
 from svrank.wording import figure
 

@@ -22,13 +22,10 @@ class Notation:
         self._accessions = dict(contigs.select("chrom", pl.coalesce(refseq, "chrom").alias("name")).rows())
 
     def iscn(self, parts: Sequence[Part], *, balanced: bool) -> str | None:
-        """None where ISCN needs more than the calls say, such as where an insertion came from."""
-        if all(part.kind in _SPANS for part in parts):
-            changes = [
-                f"{part.kind.lower()}({_number(part)})({self._band(part.start)}{self._band(part.end - 1)})"
-                for part in parts
-            ]
-            return f"seq[{BUILD}] {','.join(changes)}"
+        """None where ISCN needs more than the calls say, such as the order of a complex event's parts."""
+        if len(parts) == 1 and (span := parts[0]).kind in _SPANS:
+            bands = self._band(span.start) + self._band(span.end - 1)
+            return f"seq[{BUILD}] {span.kind.lower()}({_number(span)})({bands})"
         ends = sorted(parts[:2], key=lambda part: (part.chrom not in CHROMOSOMES[-2:], part.start))
         sides = {(part.chrom, part.keeps_left) for part in parts}
         both_kept = {(part.chrom, keeps_left) for part in ends for keeps_left in (True, False)}
@@ -57,12 +54,17 @@ class Notation:
                     f"{self._prefix(part)}{part.first}_{part.first + 1}insN[{inserted or '?'}]"
                 )
             elif part.mate is None or part.mate > number:
-                far = "?" if part.mate is None else self._arm(parts[part.mate], leads=False)
-                descriptions.append(f"{self._arm(part, leads=True)}::{far}")
+                near, far = part, None if part.mate is None else parts[part.mate]
+                # A junction reads the same from either side, and best with no arm inverted.
+                flip = near.keeps_left is False and (far is None or far.keeps_left)
+                first, second = (far, near) if flip else (near, far)
+                descriptions.append(f"{self._arm(first, leads=True)}::{self._arm(second, leads=False)}")
         return descriptions
 
-    def _arm(self, part: Part, *, leads: bool) -> str:
+    def _arm(self, part: Part | None, *, leads: bool) -> str:
         """The sequence that a breakend keeps, read through the junction."""
+        if part is None:
+            return "?"
         if part.keeps_left is None:
             return f"{self._prefix(part)}{part.first}"
         kept = f"pter_{part.first}" if part.keeps_left else f"{part.start - part.origin + 1}_qter"

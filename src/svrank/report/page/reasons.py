@@ -11,9 +11,9 @@ from svrank.wording import figure
 Event = Mapping[str, Any]
 
 _RAISED_BY = {
-    "splice site": "it lies at a splice site",
+    "splice site": "it lies at or near a splice site",
     "promoter": "it takes part of the promoter",
-    "enhancers": "it takes or moves some of the gene's enhancers",
+    "enhancers": "it removes, copies or cuts off some of the gene's enhancers",
 }
 _SLIGHT = 0.9
 
@@ -30,8 +30,10 @@ def rests_on_a_junction(event: Event) -> bool:
     return bool(by_copies and event["junction_only"] and event["length"] > LONGEST_SURE_JUNCTION)
 
 
-def factors(event: Event, has_disease: bool, stamp_phenotype: Mapping[str, Any] | None) -> list[Factor]:
-    """Their product is the score."""
+def factors(
+    event: Event, phenotype: Mapping[str, Any], *, has_disease: bool, sex_linked: bool
+) -> list[Factor]:
+    """Their product is the score. The flags are the top gene's."""
     gene = event["genes"][0]
     if event["call_weight"] is None:
         found = [
@@ -42,8 +44,8 @@ def factors(event: Event, has_disease: bool, stamp_phenotype: Mapping[str, Any] 
         fit = float(f"{gene['gene_score'] / others:.4g}") if others else 0
         found = [
             Factor("Effect on the gene", gene["effect"], _effect(gene)),
-            Factor("Fit to the phenotype", fit, _fit(event, has_disease, stamp_phenotype or {})),
-            Factor("Genotype", event["genotype_weight"], _genotype(event)),
+            Factor("Fit to the phenotype", fit, _fit(event, has_disease, phenotype)),
+            Factor("Genotype", event["genotype_weight"], _genotype(event, sex_linked)),
             Factor("Evidence for the call", event["call_weight"], _call(event)),
         ]
     if event["family_weight"] is not None:
@@ -67,24 +69,35 @@ def _fit(event: Event, has_disease: bool, phenotype: Mapping[str, Any]) -> str:
     elif has_disease:
         text = f"How well the diseases of {name} fit the terms; the genome's best-fitting gene has 1."
     else:
-        text = f"No disease is known for {name}, so the terms cannot support it."
+        text = f"HPO lists no disease for {name}, so the terms cannot support it."
     if event["syndrome"] and event["mechanism"] in ("disrupted", "whole gene gained"):
-        why = "is over 10 Mb" if event["syndrome"] == OVER_10_MB else "covers an established region"
+        why = (
+            "is over 10 Mb"
+            if event["syndrome"] == OVER_10_MB
+            else "covers all or most of an established region"
+        )
         text += f" As the SV {why}, its genes get at least a set minimum."
     return text
 
 
-def _genotype(event: Event) -> str:
+def _genotype(event: Event, sex_linked: bool) -> str:
     zygosity, recessive = event["zygosity"], event["recessive"]
-    state = "Zygosity unknown" if zygosity in ("unknown", "absent") else zygosity.capitalize()
-    text = f"{state}, weighed for a {'recessive' if recessive else 'dominant'} disease."
+    states = {"unknown": "Zygosity unknown", "absent": "Called absent, so taken as heterozygous"}
+    mode = "recessive" if recessive else "dominant"
+    if sex_linked and (recessive or zygosity == "hemizygous"):
+        mode = "sex-linked"
+    text = f"{states.get(zygosity, zygosity.capitalize())}, weighed for a {mode} disease."
     if event["genotype_weight"] > _SLIGHT:
         return text
     if event["mechanism"] == "whole gene gained":
-        text += " An extra copy seldom causes a gene's known diseases."
+        text += " A whole gain counts less unless ClinGen has evidence that an extra copy causes disease."
     elif recessive and zygosity not in ("homozygous", "hemizygous"):
-        paired = event["inheritance"] == "compound heterozygous"
-        text += "" if paired else " Look for a second variant on the other copy."
+        if sex_linked:
+            text += " On X, one copy in a female may leave her a healthy carrier, or affected."
+        elif event["inheritance"] != "compound heterozygous":
+            text += " Look for a second variant on the other copy."
+    elif not recessive and zygosity == "homozygous" and not sex_linked:
+        text += " Such a disease seldom comes from both copies."
     if event["population_af"]:
         text += f" A frequency of {figure(event['population_af'])} counts against it."
     return text
@@ -93,25 +106,31 @@ def _genotype(event: Event) -> str:
 def _call(event: Event) -> str:
     peers = f"this file's other calls of its kind ({event['kind']})"
     if rests_on_a_junction(event):
-        return f"No read depth bears it out, so genes between its ends count little; and by {peers}."
+        return f"No read depth confirms it, so genes between its ends count little. It competes with {peers}."
     if event["call_weight"] > _SLIGHT:
         return f"Few of {peers} are likely to damage a gene."
-    return f"Lowered because it competes with {peers}, or holds several genes."
+    return f"It competes with {peers}, and this gene with any others that the SV affects."
 
 
 def _family(event: Event) -> str:
     if event["inheritance"] is None:
         return "The patient has no call for it."
     text = f"{inheritance(event)}."
-    if event["family_weight"] == 1:
-        return text
     if event["inheritance"] == "not seen in parents":
         return f"{text} A parent has no call, so it may be inherited."
-    return f"{text} A parent with this genotype is not known to be affected."
+    if event["family_weight"] < 1:
+        return f"{text} A parent with this genotype is not known to be affected."
+    if event["inheritance"] == "inherited":
+        return f"{text} A parent who carries it is affected."
+    if event["inheritance"] == "homozygous" and event["inherited_from"] != "both":
+        return f"{text} If a parent lacks it, consider a missed call, another SV or uniparental disomy."
+    return text
 
 
 def inheritance(event: Event) -> str:
     label, origin = event["inheritance"], event["inherited_from"]
+    if (label, origin) == ("inherited", "both"):
+        return "Inherited; both parents carry it"
     source = {"both": "both parents", "father": "the father", "mother": "the mother"}.get(origin)
     joint = " from " if label == "inherited" else ", carried by "
     return f"{label[0].upper()}{label[1:]}{joint + source if source else ''}"
