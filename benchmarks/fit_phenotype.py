@@ -28,7 +28,9 @@ def solved_cases(arguments, reference):
     robust = pl.col("disease_hpoa_rows_without_own_pmid") >= (0.8 * pl.col("disease_hpoa_rows")).clip(1)
     published = (
         read_cases(arguments.gene_cases)
-        .filter(robust, ~pl.col("pmid").is_in(benchmark))
+        .filter(
+            robust, ~pl.col("pmid").is_in(benchmark), pmid_in_hpoa=1
+        )  # genes.py tests on the other papers
         .join(reference.genes.table.select("hgnc_id", "entrez").unique(), on="hgnc_id", maintain_order="left")
         .select("entrez", terms="hpo_observed", pmid="pmid", group="pmid")
     )
