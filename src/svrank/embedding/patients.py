@@ -1,0 +1,42 @@
+"""Patients made up from HPO's diseases, so that training sees no real case."""
+
+import numpy as np
+import polars as pl
+
+from svrank.phenotype.ontology import Ontology
+from svrank.phenotype.profiles import term_frequency
+
+FEWEST_TERMS, MOST_TERMS = 2, 15
+
+
+class Patients:
+    def __init__(self, ontology: Ontology, entrez: pl.Series) -> None:
+        """`pairs` has each gene among `entrez` with each of its described diseases, and a `weight`."""
+        self.ontology, release = ontology, ontology.release
+        shown = release.annotations.filter(aspect="P")
+        shown = shown.filter(
+            pl.col("term").is_in(ontology.phenotypes_among(shown["term"].unique().to_list()))
+        )
+        profiles = shown.group_by("disease", "term").agg(term_frequency().max().alias("share"))
+        by_disease = profiles.sort("disease", "term").group_by("disease").agg("term", "share")
+        self._profiles = {
+            name: (np.array(terms), np.array(shares)) for name, terms, shares in by_disease.rows()
+        }
+        pairs = release.disease_genes.select("entrez", "disease").unique()
+        pairs = pairs.filter(
+            pl.col("entrez").is_in(entrez.implode()), pl.col("disease").is_in(list(self._profiles))
+        )
+        # A disease of many genes says little of each, and a gene's many diseases count little more than one.
+        weight = 1 / pl.len().over("disease")
+        self.pairs = (
+            pairs.sort(pl.all())
+            .with_columns(weight=weight)
+            .with_columns(weight=pl.col("weight") / pl.col("weight").sum().over("entrez") ** 0.9)
+        )
+
+    def terms(self, disease: str, random: np.random.Generator) -> list[str]:
+        """A few of the disease's terms, the frequent ones likelier."""
+        terms, shares = self._profiles[disease]
+        order = np.argsort(random.exponential(size=len(terms)) / (shares + 0.02))
+        chosen: list[str] = terms[order[: random.integers(FEWEST_TERMS, MOST_TERMS + 1)]].tolist()
+        return chosen

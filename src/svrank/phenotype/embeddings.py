@@ -1,0 +1,135 @@
+"""DL2Vec's trained embeddings: a patient's terms scored against every gene, with no torch."""
+
+import hashlib
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from safetensors import SafetensorError, safe_open
+from safetensors.numpy import save
+
+from svrank import EMBEDDED
+from svrank.errors import DataError
+from svrank.files import written_together
+from svrank.intervals import Floats
+from svrank.phenotype.ontology import Ontology
+
+FORMAT_VERSION = 1
+SHIPPED_EMBEDDINGS = EMBEDDED / "embeddings.safetensors"
+ALL = "all"  # the network that reads every graph but HPO's, with the gene's constraint and expression
+ONTOLOGIES = {
+    "hp": "human phenotypes",
+    "mp": "mouse phenotypes",
+    "go": "gene functions",
+    "uberon": "expression in tissues",
+    "cl": "expression in cell types",
+}
+NETWORKS = (ALL, *ONTOLOGIES, "union")
+Tensors = Mapping[str, NDArray[Any]]
+
+_METADATA_KEY = "svrank embeddings"
+_POOLING = 0.75  # between a mean and a sum: more terms make a surer vector
+
+
+def quantised(name: str, values: Floats) -> dict[str, NDArray[Any]]:
+    """A byte for each value, and a scale for each column."""
+    scale = (np.abs(values).max(0).clip(1e-9) / 127).astype(np.float32)
+    return {f"{name}.values": np.round(values / scale).astype(np.int8), f"{name}.scale": scale}
+
+
+def two_layers(tensors: Tensors, name: str, inputs: Floats) -> Floats:
+    hidden = (inputs @ tensors[f"{name}.hidden_weight"].T + tensors[f"{name}.hidden_bias"]).clip(0)
+    outputs: Floats = hidden @ tensors[f"{name}.output_weight"].T + tensors[f"{name}.output_bias"]
+    return outputs
+
+
+class TermVectors:
+    def __init__(self, tensors: Tensors) -> None:
+        self._values, self._scale = tensors["terms.values"], tensors["terms.scale"]
+        self._rows = {f"HP:{number:07}": row for row, number in enumerate(tensors["terms"].tolist())}
+
+    def of_patient(self, terms: Sequence[str]) -> Floats:
+        total = self._values[[self._rows[term] for term in terms]].sum(0, dtype=np.float32)
+        vector: Floats = total * self._scale / len(terms) ** _POOLING
+        return vector
+
+    def nearest_known(self, terms: Sequence[str], ontology: Ontology) -> list[str]:
+        """A term that is newer than the embeddings stands for its parents."""
+        found, seen, waiting = set(), set(terms), list(terms)
+        while waiting:
+            if (term := waiting.pop()) in self._rows:
+                found.add(term)
+            else:
+                parents = set(ontology.parents(term)) - seen
+                seen |= parents
+                waiting += parents
+        return sorted(found)
+
+
+@dataclass(frozen=True, eq=False)
+class Embeddings:
+    tensors: Tensors
+    training: dict[str, Any]
+
+    @staticmethod
+    def read(path: Path | None = None) -> "Embeddings":
+        path = path or SHIPPED_EMBEDDINGS
+        try:
+            with safe_open(path, "numpy") as file:
+                description = json.loads((file.metadata() or {})[_METADATA_KEY])
+                if (version := description["format_version"]) != FORMAT_VERSION:
+                    raise DataError(path, f"embeddings format {version} needs a newer svrank")
+                embeddings = Embeddings(
+                    {name: file.get_tensor(name) for name in file.offset_keys()}, description["training"]
+                )
+            # A flipped bit would give wrong scores and no error.
+            if embeddings.id != description["id"]:
+                raise ValueError
+        except (SafetensorError, KeyError, TypeError, ValueError) as error:
+            raise DataError(
+                path, "not a whole file of embeddings; `svrank deepsvp embed` makes one"
+            ) from error
+        return embeddings
+
+    def write(self, path: Path) -> None:
+        description = {"format_version": FORMAT_VERSION, "id": self.id, "training": self.training}
+        tensors = {name: np.ascontiguousarray(values) for name, values in self.tensors.items()}
+        with written_together([path]) as drafts:
+            drafts[path].write_bytes(save(tensors, {_METADATA_KEY: json.dumps(description)}))
+
+    @cached_property
+    def id(self) -> str:
+        digest = hashlib.sha256()
+        for name in sorted(self.tensors):
+            digest.update(name.encode() + self.tensors[name].tobytes())
+        return digest.hexdigest()[:16]
+
+    @cached_property
+    def terms(self) -> TermVectors:
+        return TermVectors(self.tensors)
+
+    def log_odds(self, terms: Sequence[str], entrez: NDArray[Any]) -> dict[str, Floats]:
+        """By each network, for each of the genes; NaN for one that the network does not cover."""
+        if not terms:
+            raise DataError("--hpo", "the embeddings know none of these terms; use --source ontology")
+        vector, known = self.terms.of_patient(terms), self.tensors["genes"]
+        places = np.searchsorted(known, entrez).clip(0, len(known) - 1)
+        found = {}
+        for name in (name for name in NETWORKS if f"{name}.covered" in self.tensors):
+            patient = (
+                np.append(two_layers(self.tensors, name, vector), 1) * self.tensors[f"{name}.genes.scale"]
+            )
+            odds = np.full(len(known), np.nan)
+            odds[self.tensors[f"{name}.covered"]] = self.tensors[f"{name}.genes.values"] @ patient
+            found[name] = np.where(known[places] == entrez, odds[places], np.nan)
+        return found
+
+
+@cache
+def shipped_embeddings() -> Embeddings:
+    return Embeddings.read()
