@@ -19,7 +19,15 @@ TOOLS = ("run", "segment", "annotate", "infer", "phenoweight", "rank")
 
 SET_BY_THE_TOOL = {"--output", "--variants", "--genes", "--vcf", "--summary", "--report", "--threads"}
 # A model or a manifest may name files on the server, and the device is the job configuration's to give.
-NOT_OFFERED = {"--reference", "--model", "--manifest", "--device", "--default-sample", "--version"}
+NOT_OFFERED = {
+    "--reference",
+    "--model",
+    "--embeddings",
+    "--manifest",
+    "--device",
+    "--default-sample",
+    "--version",
+}
 LEAVE_THE_OPTION_OUT = {"auto", "unstated"}
 
 
@@ -81,7 +89,9 @@ def test_fields_have_the_commands_defaults_bounds_and_choices(name):
         elif isinstance(option.type, click.Choice):
             values = {choice.get("value") for choice in choices(field)}
             assert values - LEAVE_THE_OPTION_OUT == set(option.type.choices)
-            assert {c.get("value") for c in choices(field) if c.get("selected")} <= LEAVE_THE_OPTION_OUT
+            selected = {c.get("value") for c in choices(field) if c.get("selected")}
+            stated = option.default in option.type.choices and option.default not in LEAVE_THE_OPTION_OUT
+            assert selected == {option.default} if stated else selected <= LEAVE_THE_OPTION_OUT
         elif option.is_flag:
             assert (field.get("type"), field.get("checked"), field.get("falsevalue")) == ("boolean", None, "")
         elif isinstance(option.default, str):

@@ -47,7 +47,7 @@ def ratios(ontology, terms, excluded=(), column="ratio"):
 def test_the_ratios_average_one_and_rule_no_gene_out(ontology, reference):
     found = np.array(list(ratios(ontology, TERMS).values()))
     assert found.mean() == pytest.approx(1) and found.min() >= UNRELATED_TERMS
-    likelihood = evidence_from_terms(TERMS, ontology, reference.genes).likelihood
+    likelihood = evidence_from_terms(TERMS, ontology, reference.genes, source="ontology").likelihood
     assert likelihood[reference.genes.symbols.index_of("OR4F5")] > np.median(found) / found.max() > 0
 
 

@@ -175,7 +175,12 @@ def test_one_sv_can_be_typed(svrank, tmp_path):
     assert read_tsv(tmp_path / "variants.tsv").select("top_gene", "start", "end").rows() == [
         ("FBN1", 48_452_562, 48_463_240)
     ]
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["genes.tsv", "summary.json", "variants.tsv"]
+    assert sorted(path.name for path in tmp_path.iterdir()) == [
+        "genes.tsv",
+        "report.html",
+        "summary.json",
+        "variants.tsv",
+    ]
     assert "no such file" in svrank("run", "patient.vcf", "-o", tmp_path, status=2).stderr
 
 

@@ -6,7 +6,8 @@ import pytest
 from builders import MARFAN, sv, write_hpo_release
 
 from svrank.errors import DataError, UsageError
-from svrank.phenotype.evidence import evidence_from_table, evidence_from_terms
+from svrank.phenotype.evidence import evidence_from_terms
+from svrank.phenotype.gene_table import evidence_from_table
 from svrank.phenotype.ontology import Ontology
 from svrank.phenotype.profiles import MEASURES
 from svrank.phenotype.release import HpoRelease

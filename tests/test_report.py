@@ -26,7 +26,7 @@ HEAT_MAP = "Input × gradient"  # noqa: RUF001
 
 
 def text_of(folder):
-    page = re.sub(r"(?s)<!--.*?-->", "", (folder / "report.html").read_text(encoding="utf-8"))
+    page = re.sub(r"(?s)<(style|script)>.*?</\1>", "", (folder / "report.html").read_text(encoding="utf-8"))
     return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", page)).split())
 
 

@@ -128,6 +128,13 @@ def test_print_has_the_open_candidates_or_else_the_first_three(opened, example):
     assert printed() == ["7"]
 
 
+def test_it_fits_the_width_of_galaxys_panel(opened, example):
+    page = opened(example, viewport={"width": 780, "height": 900})
+    page.locator(ROWS).first.click()
+    box = page.locator("#ranking").bounding_box()
+    assert box["x"] + box["width"] <= 780
+
+
 def test_without_scripts_every_candidate_is_shown(opened, example):
     assert opened(example, java_script_enabled=False).locator("article:visible").count() == 50
 

@@ -36,7 +36,9 @@ def test_a_stage_file_of_format_1_is_ranked(svrank, tmp_path, stored):
 def test_a_stage_file_of_format_2_is_ranked_and_explained(svrank, tmp_path, stored):
     folder = STORED.with_name("stage_format_2")
     now, then = ranked_from(svrank, folder, stored, tmp_path), read_tsv(folder / "variants.tsv")
-    assert_frame_equal(now.select(then.columns), then, rel_tol=1e-4)
+    weighed = ("score", "p_sv_phen", "genotype_weight")
+    kept = then if stored == "phenoweight" else then.drop(weighed)
+    assert_frame_equal(now.select(kept.columns), kept, rel_tol=1e-4)
     assert "No heat map" not in (tmp_path / "report.html").read_text(encoding="utf-8")
 
 

@@ -262,7 +262,7 @@ def test_an_error_in_standard_input_names_it(svrank, tmp_path):
 @pytest.mark.parametrize("meta", [[GRCH38], [], ["##contig=<ID=chr1,length=5000>"]])
 def test_an_empty_vcf_gives_every_output(svrank, tmp_path, meta):
     svrank("run", write_vcf(tmp_path / "calls.vcf", [], meta), "--hpo", MARFAN, "-o", tmp_path / "out")
-    assert len(list((tmp_path / "out").iterdir())) == 5
+    assert len(list((tmp_path / "out").iterdir())) == 6
     assert "top_gene" in read_tsv(tmp_path / "out" / "variants.tsv").columns
 
 

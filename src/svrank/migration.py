@@ -2,6 +2,8 @@
 
 import polars as pl
 
+from svrank.phenotype.evidence import SUPPORT
+
 
 def migrated(events: pl.LazyFrame, stage: str, format_version: int) -> pl.LazyFrame:
     if format_version == 1:
@@ -19,4 +21,8 @@ def migrated(events: pl.LazyFrame, stage: str, format_version: int) -> pl.LazyFr
                 recessive_fit=fit,
             )
             events = events.with_columns(pl.col("genes").list.eval(gene), syndrome=pl.lit(None, pl.String))
+    if format_version <= 2 and stage == "phenoweight":
+        # It did not record what supported each gene.
+        unknown = (pl.lit(None, dtype).alias(name) for name, dtype in SUPPORT.items())
+        events = events.with_columns(pl.col("genes").list.eval(pl.element().struct.with_fields(unknown)))
     return events

@@ -74,9 +74,13 @@ FORMS = {
         calls("trio.bcf")
         | {"hpo_file": Dataset("phenopacket.json"), "family|sample": "child", "weighting|alpha": 0.5}
         | {"filters|max_af": 1, "filters|keep_failed": True, "filters|keep_absent": True}
-        | {"reading|min_size": 30, "targets|window|noncoding": "distance"},
+        | {
+            "reading|min_size": 30,
+            "targets|window|noncoding": "distance",
+            "weighting|gene_source": "embedding",
+        },
         "trio.bcf --hpo phenopacket.json --sample child --alpha 0.5 --max-af 1 --keep-failed --keep-absent "
-        "--min-size 30 --noncoding distance",
+        "--min-size 30 --noncoding distance --source embedding",
         "hg38",
     ),
     "BED on GRCh37, with frequencies": (

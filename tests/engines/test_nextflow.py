@@ -32,7 +32,7 @@ COHORT = {
     ),
     "mother": ([f"{ODD}.vcf", "", f"{ODD}.ped"], ["--ped", f"{ODD}.ped", "--sample", "mother"]),
 }
-SETTINGS = {"alpha": "0.5", "max_af": "0.2", "noncoding": "tad", "min_size": "30"}
+SETTINGS = {"alpha": "0.5", "source": "embedding", "max_af": "0.2", "noncoding": "tad", "min_size": "30"}
 FREQUENCIES = ["a/sites.tsv", "b/sites.tsv"]
 
 

@@ -14,8 +14,8 @@ from svrank.defaults import BUILD
 from svrank.genome import CHROMOSOME, is_sex_linked, on_axis
 from svrank.reference import Reference
 from svrank.stage import by_row
+from svrank.variants.depth import LONGEST_SURE_JUNCTION
 
-LONGEST_SURE_JUNCTION = 1_000_000
 # A CNV meets at most one rule in each; beside each is a column `<name>_withheld`, with a reason or null.
 SLOTS = ("content", "dosage", "recessive", "benign", "prediction", "number", "population", "family")
 ELEMENTS = {"enhancers": "a FANTOM5 enhancer", "lncrna": "a long noncoding RNA gene"}

@@ -2,7 +2,7 @@
 
 import click
 
-from svrank.cli import cohort, explain, models, reference, stages
+from svrank.cli import cohort, deepsvp, explain, genes, models, reference, stages
 from svrank.cli.command import HELP_NAMES, version
 
 
@@ -14,6 +14,14 @@ def main() -> None:
 
 for _command in (
     *(stages.run, stages.segment, stages.annotate, stages.infer, stages.phenoweight, stages.rank),
-    *(explain.explain, cohort.cohort, reference.reference, models.train, models.evaluate),
+    *(
+        explain.explain,
+        genes.genes,
+        cohort.cohort,
+        reference.reference,
+        models.train,
+        models.evaluate,
+        deepsvp.deepsvp,
+    ),
 ):
     main.add_command(_command)

@@ -110,18 +110,32 @@ manifest = click.option("--manifest", type=FILE, help="The model's manifest, if 
 device = click.option(
     "--device", type=click.Choice(["auto", "cpu", "cuda"]), default="auto", help="Where the network runs."
 )
-phenotype = _together(
+hpo_release = click.option(
+    "--hpo-release",
+    type=FOLDER,
+    help="A folder with a newer hp.obo, phenotype.hpoa and genes_to_phenotype.txt.",
+)
+embeddings = click.option(
+    "--embeddings", type=FILE, help="A file made by `svrank deepsvp`, in place of the shipped one."
+)
+terms = _together(
     click.option(
         "--hpo",
         multiple=True,
         metavar="TERMS|FILE",
         help="The patient's HPO terms: a list, a text file or a phenopacket.",
     ),
+    hpo_release,
     click.option(
-        "--hpo-release",
-        type=FOLDER,
-        help="A folder with a newer hp.obo, phenotype.hpoa and genes_to_phenotype.txt.",
+        "--source",
+        type=click.Choice(defaults.SOURCES),
+        default=defaults.SOURCE,
+        help="Match the terms to genes by their known diseases, by DL2Vec's embeddings, or by both.",
     ),
+    embeddings,
+)
+phenotype = _together(
+    terms,
     click.option(
         "--gene-scores",
         type=FILE,
@@ -133,6 +147,12 @@ phenotype = _together(
         default=defaults.ALPHA,
         callback=_refuse_nan,
         help="The weight of the phenotype; 0 ignores it.",
+    ),
+    click.option(
+        "--method",
+        type=click.Choice(defaults.METHODS),
+        default=defaults.METHOD,
+        help="Rank by svrank's score, or by DeepSVP's with the genes' highest or average phenotype score.",
     ),
 )
 filters = _together(

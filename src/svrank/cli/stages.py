@@ -10,45 +10,16 @@ import click
 
 from svrank.cli import options
 from svrank.cli.command import Command, protect_inputs
+from svrank.cli.weighing import weighing
 from svrank.errors import UsageError
 
 if TYPE_CHECKING:
     from svrank.annotate.manifest import Manifest
-    from svrank.phenotype.evidence import GeneEvidence
-    from svrank.phenotype.terms import Phenotype
     from svrank.reference import Reference
     from svrank.report import Outputs
     from svrank.stage import Table
 
 log = logging.getLogger(__name__)
-
-
-def _evidence(
-    table: "Table", reference: "Reference", phenotype: "Phenotype", given: dict[str, Any]
-) -> "GeneEvidence | None":
-    """From --gene-scores, --hpo, or else the terms that came in the calls or the PED."""
-    from svrank.phenotype.evidence import evidence_from_table, evidence_from_terms
-    from svrank.phenotype.ontology import Ontology
-    from svrank.phenotype.release import HpoRelease
-
-    terms, listed = phenotype.terms, table.stamp.calls["term_lists"]
-    if given["gene_scores"] and (terms or given["hpo_release"]):
-        raise UsageError("--gene-scores takes the place of --hpo and --hpo-release; give one or the other")
-    if given["gene_scores"]:
-        return evidence_from_table(given["gene_scores"], reference.genes)
-    if not terms and len(listed) > 1:
-        raise UsageError(
-            f"{table.stamp.calls['name']}: its rows list different HPO terms; give one patient's with --hpo"
-        )
-    if not terms and listed:
-        terms = listed[0]
-        log.info("using the HPO terms that came with the calls: %s", ",".join(terms))
-    if not terms:
-        log.warning("no HPO terms were given, so the rank is by pathogenicity alone")
-        return None
-    newer = given["hpo_release"]
-    ontology = Ontology(HpoRelease.from_folder(newer)) if newer else reference.ontology
-    return evidence_from_terms(terms, ontology, reference.genes, phenotype.excluded)
 
 
 def _read(path: Path, reference: "Reference", given: dict[str, Any]) -> "Table":
@@ -115,7 +86,6 @@ def run(calls: str, output: Path, **given: Any) -> None:
     """
     from svrank.annotate.manifest import Manifest
     from svrank.phenotype.terms import read_phenotype
-    from svrank.phenoweight import phenoweight
     from svrank.reference import Reference
     from svrank.report import Outputs
     from svrank.segment.windows import Windows
@@ -130,7 +100,7 @@ def run(calls: str, output: Path, **given: Any) -> None:
     manifest = given["manifest"] and Manifest.load(given["manifest"])
     with as_file(calls) as path:
         table = _read(path, reference, given | {"sex": given["sex"] or phenotype.sex})
-        evidence, outputs = _evidence(table, reference, phenotype, given), _outputs_in(output, table)
+        weigh, outputs = weighing(table, reference, phenotype, given), _outputs_in(output, table)
 
         # Only now, so that a mistake in the inputs is reported without waiting for torch.
         from svrank.infer.model import Model
@@ -139,7 +109,7 @@ def run(calls: str, output: Path, **given: Any) -> None:
         model = Model(given["model"], given["device"])
         log.info("scoring %s events on the %s", f"{table.events.height:,}", model.device.type.upper())
         table = score_events(table, reference, model, windows, manifest)
-        table = joined(phenoweight(chunk, reference, evidence, given["alpha"]) for chunk in table.chunks())
+        table = joined(map(weigh, table.chunks()))
         _rank_and_write(table, reference, outputs, path, given, manifest or model.file.manifest)
     log.info("results are in %s", output)
 
@@ -213,7 +183,6 @@ def infer(stage_file: Path, output: Path, model: Path | None, device: str, refer
 def phenoweight(stage_file: Path, output: Path, **given: Any) -> None:
     """Stage 4: weigh the output of `infer` by the patient's phenotype."""
     from svrank.phenotype.terms import read_phenotype
-    from svrank.phenoweight import phenoweight
     from svrank.reference import Reference
     from svrank.stage import read_chunks, write_chunks
 
@@ -226,10 +195,7 @@ def phenoweight(stage_file: Path, output: Path, **given: Any) -> None:
             f"{f'as {read_as}' if read_as else 'without a sex'}, which changes those on X and Y; "
             f"start again from `svrank segment --sex {phenotype.sex}`"
         )
-    evidence = _evidence(first, reference, phenotype, given)
-    write_chunks(
-        output, (phenoweight(chunk, reference, evidence, given["alpha"]) for chunk in read_chunks(stage_file))
-    )
+    write_chunks(output, map(weighing(first, reference, phenotype, given), read_chunks(stage_file)))
 
 
 @click.command(cls=Command)

@@ -1,99 +1,140 @@
-"""How well each gene fits the patient, from HPO terms or from another tool's table."""
+"""How well each gene fits the patient's HPO terms: by its known diseases, by its embedding, or by both."""
 
-import logging
-import re
-from collections.abc import Sequence
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
 import polars as pl
 
-from svrank.errors import DataError, excerpt
-from svrank.intervals import Floats
-from svrank.phenotype.likelihood import likelihood_ratios
+from svrank.defaults import SOURCE
+from svrank.intervals import Bools, Floats
+from svrank.phenotype.embeddings import ALL, ONTOLOGIES, Embeddings, shipped_embeddings
+from svrank.phenotype.likelihood import UNRELATED_TERMS, likelihood_ratios
 from svrank.phenotype.ontology import Ontology
 from svrank.phenotype.release import HpoRelease
 from svrank.phenotype.terms import resolve_terms
 from svrank.reference.genes import Genes
-from svrank.tables import read_table
-
-log = logging.getLogger(__name__)
 
 WITHOUT_A_DISEASE = 0.2  # against the average gene that has one
-_GENE_TABLE = {
-    "gene": ("gene", "gene_symbol", "symbol", "gene_name", "hgnc_symbol", "gene_id"),
-    "score": ("score", "gene_score", "phenotype_score"),
-}
-_DATE = re.compile(r"\d{1,2}-[A-Za-z]{3}|[A-Za-z]{3}-\d{1,2}")
+WITHOUT_A_DISEASE_EMBEDDED = 0.1  # lower, as the embedding raises a few such genes a hundredfold
+BESIDE_A_DISEASE = 0.2  # the power of the embedding's ratio, where the gene's diseases have had their say
+SUPPORT = pl.Schema(
+    {
+        "phenotype_source": pl.Enum(["ontology", "embedding", "both", "gene scores"]),
+        "leading_ontology": pl.Enum(list(ONTOLOGIES)),
+    }
+)
 
 
 @dataclass(frozen=True)
 class GeneEvidence:
-    """Each array has a value for each gene of the reference."""
+    """Each array and table has a row for each gene of the reference."""
 
     percentile: Floats  # the paper's phenotype score
     likelihood: Floats  # relative to the best gene's
     description: dict[str, Any]
+    support: pl.DataFrame  # the columns of SUPPORT
     inheritance: tuple[Floats, Floats] | None = None  # the likelihood's dominant and recessive shares
     release: HpoRelease | None = None
+    by_network: Mapping[str, Floats] = field(default_factory=dict)  # log odds; NaN for a gene not covered
 
 
 def evidence_from_terms(
-    terms: Sequence[str], ontology: Ontology, genes: Genes, excluded: Sequence[str] = ()
+    terms: Sequence[str],
+    ontology: Ontology,
+    genes: Genes,
+    excluded: Sequence[str] = (),
+    source: str = SOURCE,
+    embeddings: Embeddings | None = None,
 ) -> GeneEvidence:
+    """`source` is ontology, embedding or combined."""
     resolved = resolve_terms(terms, ontology)
-    ratios = likelihood_ratios(
-        ontology.profiles, list(resolved["terms"]), ontology.phenotypes_among(excluded)
-    )
+    usable = list(resolved["terms"])
+    ratios = likelihood_ratios(ontology.profiles, usable, ontology.phenotypes_among(excluded))
     table = genes.table.select("entrez").join(ratios, on="entrez", how="left", maintain_order="left")
-    ratio = table["ratio"].fill_null(WITHOUT_A_DISEASE).to_numpy()
+    has_disease, by_diseases = table["ratio"].is_not_null().to_numpy(), table["ratio"].fill_null(1).to_numpy()
+    description = {
+        "source": f"HPO {ontology.version}",
+        **resolved,
+        "excluded": list(excluded),
+        "genes_by": source,
+    }
+    by_embedding: Floats
+    if source == "ontology":
+        ratio, percentile = np.where(has_disease, by_diseases, WITHOUT_A_DISEASE), percentiles(table["fit"])
+        odds, by_embedding = {}, np.ones(len(genes))
+    else:
+        embeddings = embeddings or shipped_embeddings()
+        description["embeddings"] = embeddings.id
+        odds = embeddings.log_odds(
+            embeddings.terms.nearest_known(usable, ontology), table["entrez"].to_numpy()
+        )
+        by_embedding = embedding_ratios(odds, has_disease)
+        with_both = has_disease & (source == "combined")
+        ratio = on_one_scale(
+            np.where(with_both, by_diseases * by_embedding**BESIDE_A_DISEASE, by_embedding), has_disease
+        )
+        percentile = among_disease_genes(ratio, has_disease)
     dominant, recessive = (
         (table[mode] / table["ratio"]).fill_null(0.5).to_numpy() for mode in ("dominant", "recessive")
     )
-    description = {"source": f"HPO {ontology.version}", **resolved, "excluded": list(excluded)}
+    support = _support((by_diseases > 1) & (source != "embedding"), by_embedding > 1, odds)
     return GeneEvidence(
-        _percentiles(table["fit"]), ratio / ratio.max(), description, (dominant, recessive), ontology.release
+        percentile, ratio / ratio.max(), description, support, (dominant, recessive), ontology.release, odds
     )
 
 
-def evidence_from_table(path: Path, genes: Genes) -> GeneEvidence:
-    """Read Phen2Gene's output, or any table of gene and score in which higher is better."""
-    symbols = symbols_by_name(genes)
-    listed: dict[str, float] = {}
-    unknown = []
-    for row in read_table(path, _GENE_TABLE, header_required=False):
-        name, score = row.text("gene"), row.number("score")
-        if _DATE.fullmatch(name) and name.upper() not in symbols:
-            raise row.error(f"gene {excerpt(name)} looks like a symbol that a spreadsheet turned into a date")
-        if symbol := symbols.get(re.sub(r"^(ENSG\d+)\.\d+$", r"\1", name.upper())):
-            listed[symbol] = max(score, listed.get(symbol, score))
-        else:
-            unknown.append(name)
-    if not listed:
-        raise DataError(path, "names no gene of the reference by symbol, HGNC, Entrez or Ensembl ID")
-    if unknown:
-        log.warning(
-            "%s: %d genes are not in the reference, such as %s", path, len(unknown), excerpt(unknown[0])
-        )
-    scores = genes.symbols.replace_strict(listed, default=None, return_dtype=pl.Float64)
-    # Another tool's scale is unknown, so only its order counts: the gene in place k weighs 1/k.
-    place = scores.rank(descending=True).fill_null((scores.count() + 1 + len(scores)) / 2).to_numpy()
-    description = {"source": path.name, "genes": len(listed), "unknown_genes": len(unknown)}
-    return GeneEvidence(_percentiles(scores), place.min() / place, description)
+def embedding_ratios(odds: Mapping[str, Floats], has_disease: Bools) -> Floats:
+    """Likelihood ratios that average 1 among the genes with a disease, and again among the others.
+
+    A gene that the embeddings lack has 1.
+    """
+    by_hpo = odds["hp"] + odds[ALL]
+    described = has_disease & ~np.isnan(by_hpo)
+    ratios = np.ones(len(has_disease))
+    for group, logits in ((described, by_hpo), (~described & ~np.isnan(odds[ALL]), odds[ALL])):
+        if group.any():
+            weights = np.exp(logits[group] - logits[group].max())
+            ratios[group] = (1 - UNRELATED_TERMS) * weights / weights.mean() + UNRELATED_TERMS
+    return ratios
 
 
-def _percentiles(scores: pl.Series) -> Floats:
+def on_one_scale(ratios: Floats, has_disease: Bools) -> Floats:
+    """Against the average gene that has a disease."""
+    mean = ratios[has_disease].mean() if has_disease.any() else 1
+    return np.where(has_disease, ratios / mean, WITHOUT_A_DISEASE_EMBEDDED * ratios)
+
+
+def among_disease_genes(ratios: Floats, has_disease: Bools) -> Floats:
+    """Each gene's percentile among those with a disease, which the others would crowd near 1."""
+    scale = np.sort(ratios[has_disease])
+    ranks = (np.searchsorted(scale, ratios, "left") + np.searchsorted(scale, ratios, "right") + 1) / 2
+    return (ranks / max(1, len(scale))).clip(0, 1)
+
+
+def _support(by_ontology: Bools, by_embedding: Bools, odds: Mapping[str, Floats]) -> pl.DataFrame:
+    """Which sources put each gene above the average, and the ontology whose own network puts it highest."""
+    sources = {"both": by_ontology & by_embedding, "ontology": by_ontology, "embedding": by_embedding}
+    places = {name: network_percentiles(odds[name]) for name in ONTOLOGIES if name in odds}
+    highest = pl.max_horizontal(*places.values(), 0.5)
+    leading = [
+        pl.when(pl.lit(by_embedding), highest == place).then(pl.lit(name)) for name, place in places.items()
+    ]
+    return pl.select(
+        phenotype_source=pl.coalesce(
+            pl.when(pl.lit(holds)).then(pl.lit(name)) for name, holds in sources.items()
+        ),
+        leading_ontology=pl.coalesce(*leading, None),
+    ).cast(SUPPORT)
+
+
+def network_percentiles(odds: Floats) -> pl.Series:
+    """Among the genes that the network covers; null for the others."""
+    scores = pl.Series(odds, nan_to_null=True)
+    return scores.rank() / scores.count()
+
+
+def percentiles(scores: pl.Series) -> Floats:
     """Average rank over the number of genes listed. A gene not listed comes half a rank below them all."""
     return (scores.rank().fill_null(0.5) / scores.count()).to_numpy()
-
-
-def symbols_by_name(genes: Genes) -> dict[str, str]:
-    table = genes.table.unique("symbol")
-    previous = table.select("previous_symbols", "symbol").explode("previous_symbols")
-    names = [previous.filter(pl.col("previous_symbols").is_unique())]
-    names += [
-        table.select(pl.col(key).cast(pl.String).alias("name"), "symbol")
-        for key in ("entrez", "ensembl", "hgnc_id", "symbol")
-    ]
-    return {name.upper(): symbol for pairs in names for name, symbol in pairs.drop_nulls().iter_rows()}

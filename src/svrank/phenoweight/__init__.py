@@ -2,8 +2,9 @@
 
 import polars as pl
 
-from svrank.defaults import ALPHA
-from svrank.phenotype.evidence import GeneEvidence
+from svrank.defaults import ALPHA, METHOD
+from svrank.phenotype.evidence import SUPPORT, GeneEvidence
+from svrank.phenoweight.deepsvp import SvModel
 from svrank.phenoweight.effects import with_effects
 from svrank.phenoweight.fits import gene_fits
 from svrank.phenoweight.syndromes import syndromes
@@ -12,11 +13,15 @@ from svrank.stage import Table, nested, unnested
 
 
 def phenoweight(
-    inferred: Table, reference: Reference, evidence: GeneEvidence | None, alpha: float = ALPHA
+    inferred: Table,
+    reference: Reference,
+    evidence: GeneEvidence | None,
+    alpha: float = ALPHA,
+    sv_model: SvModel | None = None,
 ) -> Table:
     """Add the paper's phenotype-aware scores, and a first `score` and `top_gene`, which `rank` refines.
 
-    With no evidence, or with alpha 0, the score is p_sv.
+    With no evidence, or with alpha 0, the score is p_sv. With `sv_model` it is DeepSVP's, and final.
     """
     inferred.require("infer", reference.id)
     events = inferred.events.with_columns(syndromes(inferred.events, reference))
@@ -28,6 +33,12 @@ def phenoweight(
         p_gene_phen=pl.col("p_gene") * pl.col("phenotype_match").fill_null(1) ** alpha,
         gene_score=pl.col("effect") * pl.max_horizontal("dominant_fit", "recessive_fit"),
     )
+    genes = genes.hstack(
+        evidence.support[rows] if evidence else pl.DataFrame(schema=SUPPORT).clear(len(rows))
+    )
+    score = pl.col("p_sv" if evidence is None or alpha == 0 else "score")
+    if sv_model:
+        genes, score = sv_model.gene_scores(genes), pl.lit(sv_model.scores(events, genes, reference))
     genes = best_genes_first(genes)
     best = genes.group_by("row").agg(
         top_gene=pl.col("gene").first(),
@@ -41,11 +52,11 @@ def phenoweight(
         .with_columns(
             nested(genes, events.height, "genes"),
             p_sv_phen=pl.col("p_sv") * pl.col("best_match") ** alpha,
-            score="p_sv" if evidence is None or alpha == 0 else "score",
+            score=score,
         )
         .drop("row", "best_match")
     )
-    settings = inferred.stamp.settings | {"alpha": alpha}
+    settings = inferred.stamp.settings | {"alpha": alpha, "method": sv_model.name if sv_model else METHOD}
     release = evidence.release if evidence else None
     attach = release.attachment if release and release is not reference.hpo else {}
     return inferred.advanced(

@@ -8,7 +8,7 @@ import polars as pl
 
 from svrank import __version__
 from svrank.acmg import acmg_columns
-from svrank.defaults import MAX_AF
+from svrank.defaults import MAX_AF, METHOD
 from svrank.genome import axis_intervals
 from svrank.intervals import expand
 from svrank.rank.family import with_inheritance
@@ -17,7 +17,7 @@ from svrank.rank.population import FrequencyFiles, read_sites
 from svrank.rank.recessive import damaging_hits, recessive_losses
 from svrank.rank.score import scored
 from svrank.reference import Reference
-from svrank.stage import Table, nested, unnested
+from svrank.stage import Stamp, Table, nested, unnested
 
 STATUS = pl.Enum(["ranked", "filtered", "skipped"])
 SIGNIFICANT_DIGITS = 6
@@ -29,11 +29,11 @@ _VARIANT_COLUMNS = (
     *("p_sv", "p_sv_phen", "score", "population_af", "inheritance"),
     *("inherited_from", "family_weight", "cipos", "ciend"),
     *("mechanism", "syndrome", "call_weight", "genotype_weight"),
-    *("acmg_points", "acmg_class", "acmg_criteria", "records"),
+    *("acmg_points", "acmg_class", "acmg_criteria", "phenotype_source", "records"),
 )
 _GENE_COLUMNS = (
     *("event", "id", "gene", "relation", "p_gene", "phenotype_match", "p_gene_phen", "gene_score"),
-    *("mechanism", "effect"),
+    *("mechanism", "effect", "phenotype_source", "leading_ontology"),
 )
 
 
@@ -68,8 +68,7 @@ def rank(
     filters, frequencies = filters or Filters(), frequencies or FrequencyFiles()
     events = filtered(weighted, reference, filters, frequencies)
     events = events.hstack(acmg_columns(events, reference, weighted.stamp.settings["family"]))
-    by_phenotype = weighted.stamp.phenotype is not None and weighted.stamp.settings["alpha"] > 0
-    events, genes = scored(events, reference, by_phenotype)
+    events, genes = scored(events, reference, method_of(weighted.stamp) == METHOD)
     ordered = (
         events.with_row_index("row")
         .with_columns(pl.col("score") * pl.col("family_weight").fill_null(1))
@@ -92,6 +91,12 @@ def rank(
         ),
         replace(weighted, events=candidates.with_columns(nested(of_candidates, candidates.height, "genes"))),
     )
+
+
+def method_of(stamp: Stamp) -> str | None:
+    """How the phenotype weighs in the score; None if it does not."""
+    weighs = stamp.phenotype is not None and stamp.settings["alpha"] > 0
+    return str(stamp.settings.get("method", METHOD)) if weighs else None
 
 
 def filtered(

@@ -2,9 +2,8 @@
 
 import polars as pl
 
-from svrank.variants.depth import SHORTEST_FOR_DEPTH
+from svrank.variants.depth import LONGEST_SURE_JUNCTION, SHORTEST_FOR_DEPTH
 
-LONGEST_SURE_JUNCTION = 1_000_000
 BETWEEN_BREAKPOINTS = 0.05
 OWN_GENES = 0.1  # an event's other genes count against each of them, and at most halve it
 # The summed effect of a kind's other calls at which each counts half: about 20 times its share of causes.

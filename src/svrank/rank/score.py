@@ -33,7 +33,7 @@ def scored(
     else:
         genes = genes.with_columns(pl.lit(None, dtype).alias(name) for name, dtype in _OF_THE_BEST.items())
     best = genes.filter(pl.col("row").is_first_distinct()).select(
-        "row", "relation", "mechanism", *_OF_THE_BEST, top_gene="gene", score="gene_score"
+        "row", "relation", "mechanism", "phenotype_source", *_OF_THE_BEST, top_gene="gene", score="gene_score"
     )
     best = by_row(best, events.height).drop("row", *["score"] * (not by_phenotype))
     return events.drop("genes").with_columns(best), genes.drop(*_OF_THE_BEST)

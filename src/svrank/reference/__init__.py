@@ -63,6 +63,10 @@ class Reference:
     def ontology(self) -> Ontology:
         return Ontology(self.hpo)
 
+    def ontology_or(self, release: Path | None) -> Ontology:
+        """That of a release's folder, if one is given."""
+        return Ontology(HpoRelease.from_folder(release)) if release else self.ontology
+
     @property
     def track_names(self) -> list[str]:
         return [

@@ -1,4 +1,3 @@
-<!-- A comment to Galaxy's sanitiser, which would otherwise show what follows as text.
 "use strict";
 const byId = (id) => document.getElementById(id);
 const table = byId("ranking");
@@ -71,4 +70,3 @@ if (table) {
     });
   }
 }
-// -->

@@ -9,6 +9,7 @@ from svrank.variants.call import Call
 from svrank.variants.copy_number import copies_in
 from svrank.variants.vcf import Vcf
 
+LONGEST_SURE_JUNCTION = 1_000_000
 SHORTEST_FOR_DEPTH = 1000  # depth says little of anything shorter
 # Counts of split reads and discordant pairs: Manta's, then those of Delly, Sniffles, LUMPY, TIDDIT and pbsv.
 _JUNCTION_KEYS = {"PR", "SR", "DV", "RV", "PE", "SU", "SAC"}

@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 import polars as pl
 
 from svrank.errors import excerpt
-from svrank.phenotype.evidence import symbols_by_name
+from svrank.phenotype.gene_table import symbols_by_name
 from svrank.reference.genes import Genes
 from svrank.tables import Row, whole_number
 

@@ -9,7 +9,7 @@ from svrank.annotate.manifest import Manifest
 from svrank.markup import render
 from svrank.phenotype.ontology import Ontology
 from svrank.phenotype.release import HpoRelease
-from svrank.rank import Ranking
+from svrank.rank import Ranking, method_of
 from svrank.reference import Reference
 from svrank.report.page import locus
 from svrank.report.page.candidates import describe_candidates
@@ -34,7 +34,7 @@ def write_page(ranking: Ranking, reference: Reference, path: Path, manifest: Man
             (term := ontology.current(given) if ontology else given): names.get(term, term)
             for given in phenotype.get("excluded", ())
         },
-        by_phenotype=bool(phenotype) and ranking.summary["settings"]["alpha"] > 0,
+        method=method_of(ranking.candidates.stamp),
         failed=ranking.failed_but_high(),
         candidates=describe_candidates(ranking, reference, ontology, manifest),
         locus=locus,

@@ -13,7 +13,7 @@ from svrank.defaults import BUILD
 from svrank.genome import is_sex_linked
 from svrank.phenotype.matches import Disease, Diseases
 from svrank.phenotype.ontology import Ontology
-from svrank.rank import Ranking
+from svrank.rank import Ranking, method_of
 from svrank.reference import Reference
 from svrank.reference.transcript import Transcript
 from svrank.report.page import reasons
@@ -116,7 +116,11 @@ def describe_candidates(
                 hit=[gene["gene"] for gene in event["genes"] if gene["relation"] in DIRECT],
                 same_gene=others[:_MOST_OTHERS],
                 factors=reasons.factors(
-                    event, phenotype, has_disease=bool(genes[0].diseases), sex_linked=sex_linked
+                    event,
+                    phenotype,
+                    method_of(table.stamp),
+                    has_disease=bool(genes[0].diseases),
+                    sex_linked=sex_linked,
                 ),
                 inheritance=event["inheritance"] and reasons.inheritance(event),
                 unconfirmed=reasons.rests_on_a_junction(event),

@@ -4,8 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from svrank.defaults import METHOD
+from svrank.phenotype.embeddings import ONTOLOGIES
 from svrank.phenoweight.syndromes import OVER_10_MB
-from svrank.rank.call_weight import LONGEST_SURE_JUNCTION
+from svrank.segment import DIRECT
+from svrank.variants.depth import LONGEST_SURE_JUNCTION
 from svrank.wording import figure
 
 Event = Mapping[str, Any]
@@ -16,6 +19,7 @@ _RAISED_BY = {
     "enhancers": "it removes, copies or cuts off some of the gene's enhancers",
 }
 _SLIGHT = 0.9
+_SCALE = "The genome's best-fitting gene has 1."
 
 
 @dataclass(frozen=True)
@@ -31,14 +35,16 @@ def rests_on_a_junction(event: Event) -> bool:
 
 
 def factors(
-    event: Event, phenotype: Mapping[str, Any], *, has_disease: bool, sex_linked: bool
+    event: Event, phenotype: Mapping[str, Any], method: str | None, *, has_disease: bool, sex_linked: bool
 ) -> list[Factor]:
     """Their product is the score. The flags are the top gene's."""
     gene = event["genes"][0]
-    if event["call_weight"] is None:
+    if method is None:
         found = [
             Factor("Pathogenicity", event["p_sv"], "The model's p_sv. No phenotype weighs in this rank.")
         ]
+    elif method != METHOD:
+        found = [Factor("DeepSVP", event["score"] / (event["family_weight"] or 1), _deepsvp(gene, method))]
     else:
         others = gene["effect"] * event["call_weight"] * event["genotype_weight"]
         fit = float(f"{gene['gene_score'] / others:.4g}") if others else 0
@@ -66,8 +72,10 @@ def _fit(event: Event, has_disease: bool, phenotype: Mapping[str, Any]) -> str:
     name = event["top_gene"]
     if "terms" not in phenotype:
         text = f"By the place of {name} in the table of gene scores; its first gene has 1."
+    elif "embeddings" in phenotype:
+        text = f"{_by_embedding(event['genes'][0], has_disease, phenotype['genes_by'])} {_SCALE}"
     elif has_disease:
-        text = f"How well the diseases of {name} fit the terms; the genome's best-fitting gene has 1."
+        text = f"How well the diseases of {name} fit the terms. {_SCALE}"
     else:
         text = f"HPO lists no disease for {name}, so the terms cannot support it."
     if event["syndrome"] and event["mechanism"] in ("disrupted", "whole gene gained"):
@@ -78,6 +86,31 @@ def _fit(event: Event, has_disease: bool, phenotype: Mapping[str, Any]) -> str:
         )
         text += f" As the SV {why}, its genes get at least a set minimum."
     return text
+
+
+def _by_embedding(gene: Mapping[str, Any], has_disease: bool, source: str) -> str:
+    name, support = gene["gene"], gene["phenotype_source"]
+    if has_disease and source == "combined":
+        verdicts = {
+            "both": "Both support it.",
+            "ontology": "Its diseases support it.",
+            "embedding": "Only its embedding supports it.",
+            None: "Neither supports it.",
+        }
+        return f"By the diseases of {name} and, less, by its likeness to other genes. {verdicts[support]}"
+    text = "" if has_disease else f"HPO lists no disease for {name}. "
+    if support is None:
+        return f"{text}It is no more like the genes behind such phenotypes than the average gene is."
+    most = f", most of all in {ONTOLOGIES[gene['leading_ontology']]}" if gene["leading_ontology"] else ""
+    return f"{text}It is like the genes behind such phenotypes{most}: a lead, not evidence of disease."
+
+
+def _deepsvp(gene: Mapping[str, Any], method: str) -> str:
+    how = "highest" if method.endswith("max") else "average"
+    text = f"From p_sv, the SV's type and size, and its genes' constraint and {how} phenotype percentile."
+    if gene["relation"] not in DIRECT:
+        return f"{text} It hits no gene's exons, so the phenotype adds nothing."
+    return f"{text} {gene['gene']} has the highest, {figure(gene['phenotype_match'])}."
 
 
 def _genotype(event: Event, sex_linked: bool) -> str:

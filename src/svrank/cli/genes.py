@@ -1,0 +1,47 @@
+"""`svrank genes`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from svrank.cli import options
+from svrank.cli.command import Command, protect_inputs
+from svrank.errors import UsageError
+
+
+@click.command(cls=Command)
+@click.option("-o", "--output", type=options.NEW_FILE, required=True, help="The table to write.")
+@options.terms
+@options.common
+def genes(output: Path, **given: Any) -> None:
+    """Rank every gene by how well it fits a patient's HPO terms, with no variants."""
+    from svrank.files import written_together
+    from svrank.phenotype.embeddings import Embeddings
+    from svrank.phenotype.evidence import evidence_from_terms
+    from svrank.phenotype.gene_ranking import ranked_genes
+    from svrank.phenotype.terms import read_phenotype
+    from svrank.reference import Reference
+    from svrank.report import write_table
+    from svrank.report.terminal import print_table
+
+    protect_inputs(output)
+    reference, phenotype = Reference(given["reference"]), read_phenotype(given["hpo"])
+    if not phenotype.terms:
+        raise UsageError("give the patient's terms with --hpo")
+    evidence = evidence_from_terms(
+        phenotype.terms,
+        reference.ontology_or(given["hpo_release"]),
+        reference.genes,
+        phenotype.excluded,
+        given["source"],
+        given["embeddings"] and Embeddings.read(given["embeddings"]),
+    )
+    table = ranked_genes(evidence, reference.genes)
+    with written_together([output]) as drafts:
+        write_table(table, drafts[output])
+    rows = [
+        [str(row["rank"]), row["gene"], f"{row['score']:.2g}", row["phenotype_source"] or ""]
+        for row in table.head(10).iter_rows(named=True)
+    ]
+    print_table(["#", "gene", "score", "supported by"], rows, ("#", "score"))

@@ -1,0 +1,81 @@
+"""DeepSVP's combined model: is this SV the cause of this phenotype?"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from svrank.intervals import Floats
+from svrank.phenotype.embeddings import Embeddings, Tensors, shipped_embeddings, two_layers
+from svrank.reference import Reference
+from svrank.segment import DIRECT
+from svrank.stage import by_row
+
+_GENE_SCORES = (
+    "pli",
+    "lof_z",
+    "missense_z",
+    "phaplo",
+    "ptriplo",
+    "clingen_loss",
+    "clingen_gain",
+    "biallelic",
+)
+_FINEST = 1e-4  # about the step between two genes' percentiles
+
+
+def sv_features(events: pl.DataFrame, genes: pl.DataFrame, method: str, reference: Reference) -> Floats:
+    """A row for each event. `genes` is a flat table with `relation` and `phenotype_match`."""
+    hit = genes.filter(pl.col("relation").is_in(DIRECT)).select("row", "gene_row", "phenotype_match")
+    hit = hit.hstack(reference.gene_scores.select(_GENE_SCORES)[hit["gene_row"]])
+    values = pl.col("phenotype_match", *_GENE_SCORES).cast(pl.Float64)
+    of_genes = hit.group_by("row").agg(
+        values.max() if method.endswith("max") else values.mean(), count=pl.len().log1p()
+    )
+    p_sv = pl.col("p_sv").fill_null(0).clip(_FINEST, 1 - _FINEST)
+    of_events = events.select(
+        gain=pl.col("svtype").eq_missing("DUP").cast(pl.Float64),
+        # The labels are deletions and duplications, so any other SV counts as a small deletion.
+        size=pl.when(pl.col("svtype").is_in(["DEL", "DUP"])).then("length").otherwise(100).log1p(),
+        p_sv=(p_sv / (1 - p_sv)).log(),
+    )
+    table = by_row(of_genes, events.height).drop("row").fill_null(0).hstack(of_events)
+    # What tells the best-fitting genes apart is their last percent.
+    return (
+        table.with_columns(lead=-(1 + _FINEST - pl.col("phenotype_match")).log())
+        .to_numpy()
+        .astype(np.float32)
+    )
+
+
+@dataclass(frozen=True)
+class SvModel:
+    name: str
+    tensors: Tensors
+
+    @staticmethod
+    def named(method: str, embeddings: Embeddings | None = None) -> "SvModel":
+        """It reads percentiles, so the shipped model also suits embeddings that have none of their own."""
+        own = embeddings and f"{method}.mean" in embeddings.tensors
+        return SvModel(method, (embeddings if embeddings and own else shipped_embeddings()).tensors)
+
+    def probabilities(self, features: Floats) -> Floats:
+        standard = (features - self.tensors[f"{self.name}.mean"]) / self.tensors[f"{self.name}.scale"]
+        logits = two_layers(self.tensors, self.name, standard)[:, 0].astype(np.float64)
+        probabilities: Floats = np.exp(-np.logaddexp(0, -logits))
+        return probabilities
+
+    def scores(self, events: pl.DataFrame, genes: pl.DataFrame, reference: Reference) -> pl.Series:
+        """Null for an event that has no p_sv."""
+        scores = pl.Series(self.probabilities(sv_features(events, genes, self.name, reference)))
+        return scores.set(events["p_sv"].is_null(), None)
+
+    @staticmethod
+    def gene_scores(genes: pl.DataFrame) -> pl.DataFrame:
+        """As in the paper, the gene hit that fits best leads; an SV that hits none keeps svrank's order."""
+        hit = pl.col("relation").is_in(DIRECT)
+        return genes.with_columns(
+            gene_score=pl.when(hit.any().over("row"))
+            .then(hit * pl.col("phenotype_match"))
+            .otherwise("gene_score")
+        )
