@@ -287,6 +287,16 @@ $reading.skip_bad_records
     <xml name="weighting_inputs">
         <section name="weighting" title="Weighing the phenotype">
             <param argument="--alpha" type="float" value="1.0" min="0" max="10" label="Weight of the phenotype" help="0 ignores it."/>
+            <param name="gene_source" argument="--source" type="select" label="Match the terms to genes by" help="Embeddings also reach the genes that no disease is known for.">
+                <option value="combined" selected="true">Known diseases and embeddings</option>
+                <option value="ontology">Known diseases alone</option>
+                <option value="embedding">Embeddings alone</option>
+            </param>
+            <param argument="--method" type="select" label="Rank by" help="DeepSVP's models need a phenotype with a weight of 1.">
+                <option value="svrank" selected="true">svrank's score</option>
+                <option value="deepsvp-max">DeepSVP, by the best-fitting gene</option>
+                <option value="deepsvp-average">DeepSVP, by the genes' average fit</option>
+            </param>
             <param argument="--gene-scores" type="data" format="@TABLE_TYPES@" optional="true" label="Gene scores, in place of HPO terms" help="Phen2Gene's output, or a table of gene and score in which higher is better."/>
             <conditional name="release">
                 <param argument="--hpo-release" type="select" label="Release of the Human Phenotype Ontology">
@@ -313,6 +323,8 @@ $reading.skip_bad_records
     --hpo '$linked($hpo_file, 'phenotype')'
 #end if
 --alpha $weighting.alpha
+--source $weighting.gene_source
+--method $weighting.method
 #if $weighting.gene_scores
     --gene-scores '$linked($weighting.gene_scores, 'gene_scores')'
 #end if
@@ -376,10 +388,10 @@ $filters.keep_absent
             <expand macro="metadata" build="@LABEL@"/>
         </data>
         <expand macro="output" name="genes" format="tabular" file="out/genes.tsv" title="Genes of each SV" dbkey="@LABEL@">
-            <action type="metadata" name="column_names" default="event,id,gene,relation,p_gene,phenotype_match,p_gene_phen,gene_score,mechanism,effect"/>
+            <action type="metadata" name="column_names" default="event,id,gene,relation,p_gene,phenotype_match,p_gene_phen,gene_score,mechanism,effect,phenotype_source,leading_ontology"/>
         </expand>
         <expand macro="output" name="variants" format="tabular" file="out/variants.tsv" title="Ranked SVs" dbkey="@LABEL@">
-            <action type="metadata" name="column_names" default="rank,event,id,chrom,start,end,chrom2,pos2,svtype,length,band,genotype,zygosity,status,reason,top_gene,relation,p_sv,p_sv_phen,score,population_af,inheritance,inherited_from,family_weight,cipos,ciend,mechanism,syndrome,call_weight,genotype_weight,acmg_points,acmg_class,acmg_criteria"/>
+            <action type="metadata" name="column_names" default="rank,event,id,chrom,start,end,chrom2,pos2,svtype,length,band,genotype,zygosity,status,reason,top_gene,relation,p_sv,p_sv_phen,score,population_af,inheritance,inherited_from,family_weight,cipos,ciend,mechanism,syndrome,call_weight,genotype_weight,acmg_points,acmg_class,acmg_criteria,phenotype_source"/>
         </expand>
         <expand macro="output" name="report" format="txt" file="report.txt" title="Warnings and top ten" dbkey="@LABEL@"/>
         <expand macro="output" name="html_report" format="html" file="out/report.html" title="Report" dbkey="@LABEL@"/>
@@ -402,7 +414,7 @@ $filters.keep_absent
         <output name="variants" ftype="tabular">
             <metadata name="dbkey" value="@DBKEY@"/>
             <assert_contents>
-                <has_n_columns n="33"/>
+                <has_n_columns n="34"/>
                 <has_line_matching expression="1\t.*\t@START@\t.*\tranked\t\tFBN1\texonic\t.*"/>
                 <yield/>
             </assert_contents>
@@ -460,6 +472,7 @@ open it from disk.
 - **top_gene** is the gene through which the SV best explains the phenotype, and **relation** is how the SV reaches it.
 - **p_sv** is the probability that the SV is pathogenic, whatever the phenotype. A healthy genome has dozens above 0.5.
 - **score** sets the rank. It adds the phenotype, the genotype, the evidence for the call and the family, and compares SVs within one patient only.
+- **phenotype_source** says what supports the top gene: its known diseases (ontology), its likeness to other genes (embedding), or both. An embedding alone is a lead, not evidence of disease.
 - **population_af** is the frequency of a matching population SV, and is empty if there is none.
 - **acmg_points**, **acmg_class** and **acmg_criteria** are the part of the ACMG/ClinGen scoring of a deletion or duplication that needs no person. They do not affect the rank.
 - **start** and **end** are 1-based, in the build of your calls.

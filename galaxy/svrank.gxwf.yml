@@ -113,7 +113,7 @@ steps:
     tool_id: svrank_phenoweight
     tool_version: *version
     state:
-      weighting: {alpha: 1.0, gene_scores: null, release: {hpo_release: embedded}}
+      weighting: {alpha: 1.0, gene_source: combined, method: svrank, gene_scores: null, release: {hpo_release: embedded}}
     in:
       stage_file: infer/scores
       hpo: HPO terms

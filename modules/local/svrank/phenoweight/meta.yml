@@ -1,5 +1,5 @@
 name: svrank_phenoweight
-description: Weigh each gene's score by the patient's phenotype
+description: Weigh each gene's score by the patient's phenotype; ext.args takes --source, --method and --alpha
 keywords: [structural variants, prioritisation, rare disease, phenoweight]
 tools:
   - svrank:
