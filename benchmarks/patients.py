@@ -14,6 +14,24 @@ def usable_terms(text, ontology):
     return sorted({term for term in current if ontology.is_phenotype(term)})
 
 
+def held_out_cases(path, reference):
+    """A seeded case of each paper, if HPO does not cite the paper or has no disease for the gene.
+
+    `gene_row` is null for a gene that the reference lacks. Nothing in svrank was fitted to these.
+    """
+    genes = reference.genes.table.with_row_index("gene_row").unique("hgnc_id", keep="first")
+    cases = read_cases(path).join(
+        genes.select("hgnc_id", "gene_row", "entrez"), on="hgnc_id", how="left", maintain_order="left"
+    )
+    annotated = pl.col("entrez").is_in(reference.hpo.disease_genes["entrez"].implode())
+    cases = cases.with_columns(
+        annotated=annotated.fill_null(pl.col("gene_in_hpo_g2p") == 1),
+        terms=pl.Series([usable_terms(text, reference.ontology) for text in cases["hpo_observed"]]),
+    )
+    cases = cases.filter(pl.col("terms").list.len() > 0, ~pl.col("annotated") | (pl.col("pmid_in_hpoa") == 0))
+    return cases.sample(fraction=1, shuffle=True, seed=0).unique("pmid", keep="first", maintain_order=True)
+
+
 class Noise:
     """Drops half of the terms, rounding down, and adds two of those that any disease is annotated with."""
 

@@ -83,6 +83,19 @@ class Genome:
         events = filtered(weighted, self.reference, Filters(), FrequencyFiles())
         ranked = events.filter(status="ranked")
         genes = unnested(ranked, "genes").select(
-            "row", "gene_row", "p_gene", "effect", "mechanism", "holds_end", "least_fit"
+            "row", "gene_row", "relation", "p_gene", "effect", "mechanism", "holds_end", "least_fit"
         )
         return Calls(ranked.drop("genes", "parts", "records"), genes)
+
+
+def add_genome_options(parser):
+    for sex in ("female", "male"):
+        parser.add_argument(f"--{sex}", type=Path, nargs="*", default=[], help="Healthy people's VCFs")
+
+
+def genomes_named(arguments, reference, model, scratch):
+    return [
+        Genome(path, sex, reference, model, scratch)
+        for sex in ("female", "male")
+        for path in vars(arguments)[sex]
+    ]

@@ -12,17 +12,29 @@ import numpy as np
 import polars as pl
 from liftover import ChainFile
 from patients import Noise, read_cases, usable_terms
-from planting import Genome, records_of
+from planting import add_genome_options, genomes_named, records_of
 from ranking_report import DEFAULT, NOISY, report
 
+from svrank.defaults import METHODS, SOURCE
 from svrank.infer.model import Model
 from svrank.phenotype.evidence import evidence_from_terms
 from svrank.phenotype.ontology import Ontology
+from svrank.phenoweight.deepsvp import SvModel
 from svrank.phenoweight.fits import gene_fits
 from svrank.rank.score import genes_scored, genes_weighed
 from svrank.reference import Reference
+from svrank.segment import DIRECT
 
 ALPHAS = (0.2, 0.4, 0.6, 0.8, 1.0)
+ONTOLOGY, EMBEDDING = (f"{DEFAULT}, --source {source}" for source in ("ontology", "embedding"))
+
+
+def by_source(terms, ontology, reference):
+    sources = {DEFAULT: SOURCE, ONTOLOGY: "ontology", EMBEDDING: "embedding"}
+    return {
+        name: evidence_from_terms(terms, ontology, reference.genes, source=source)
+        for name, source in sources.items()
+    }
 
 
 def place(scores, planted):
@@ -33,7 +45,8 @@ def place(scores, planted):
 def places(calls, planted, evidence, causal_genes, reference):
     """The causal SV's rank by each method, and the causal gene's among its event's genes."""
     genes = genes_weighed(calls.genes, calls.events, reference).select(
-        "row", "gene_row", "mechanism", "effect", "least_fit", "call_weight", "as_dominant", "as_recessive"
+        *("row", "gene_row", "relation", "mechanism", "effect"),
+        *("least_fit", "call_weight", "as_dominant", "as_recessive"),
     )
     rows, firsts = genes["gene_row"].to_numpy(), np.flatnonzero(genes["row"].is_first_distinct())
     of_genes = {
@@ -47,6 +60,14 @@ def places(calls, planted, evidence, causal_genes, reference):
     match = np.maximum.reduceat(evidence[DEFAULT].percentile[rows] * counted, firsts)
     p_sv = calls.events["p_sv"].to_numpy()
     scores |= {f"the paper's formula, alpha {alpha}": p_sv * match**alpha for alpha in ALPHAS}
+    direct = genes.filter(pl.col("relation").is_in(DIRECT))
+    for source in (name for name in (DEFAULT, EMBEDDING) if name in evidence):
+        matched = direct.with_columns(
+            phenotype_match=evidence[source].percentile[direct["gene_row"].to_numpy()]
+        )
+        for method in METHODS[1:]:
+            found = SvModel.named(method).scores(calls.events, matched, reference)
+            scores[method + source.removeprefix(DEFAULT)] = found.to_numpy()
     scores |= {"no phenotype": p_sv, "size alone": calls.events["length"].fill_null(0).to_numpy()}
 
     own = (
@@ -86,8 +107,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cases", type=Path, help="A row per causal allele")
     parser.add_argument("--chain", type=Path, required=True, help="From GRCh37 to GRCh38")
-    for sex in ("female", "male"):
-        parser.add_argument(f"--{sex}", type=Path, nargs="*", default=[], help="Healthy people's VCFs")
+    add_genome_options(parser)
     parser.add_argument("--split", choices=["dev", "test"], required=True)
     parser.add_argument("--check-every", type=int, default=40, help="Run `svrank run` too on every nth case")
     parser.add_argument("-o", "--output", type=Path, required=True)
@@ -99,19 +119,15 @@ def main():
     cases = read_cases(arguments.cases).filter(split=arguments.split).partition_by("case")
 
     with tempfile.TemporaryDirectory() as scratch:
-        genomes = [
-            Genome(path, sex, reference, model, scratch)
-            for sex in ("female", "male")
-            for path in vars(arguments)[sex]
-        ]
+        genomes = genomes_named(arguments, reference, model, scratch)
         for number, alleles in enumerate(case.to_dicts() for case in cases):
             case, records = alleles[0], list(records_of(alleles, chain))
             known = ontology.without(case["pmid"]) if case["pmid"] else ontology
             terms = usable_terms(case["hpo"], ontology)
-            lists = {DEFAULT: terms, NOISY: noise(terms, random.Random(case["case"]))}
-            evidence = {
-                name: evidence_from_terms(given, known, reference.genes) for name, given in lists.items()
-            }
+            evidence = by_source(terms, known, reference)
+            evidence[NOISY] = evidence_from_terms(
+                noise(terms, random.Random(case["case"])), known, reference.genes
+            )
             absent = usable_terms(case["hpo_excluded"], ontology)
             evidence["svrank, with excluded terms"] = evidence_from_terms(
                 terms, known, reference.genes, absent
