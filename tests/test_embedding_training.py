@@ -37,6 +37,19 @@ def test_only_hpos_graph_links_genes_to_hpo_and_ancestors_are_not_repeated(refer
     assert "HP:0001166" in found["hp"].filter(one="2200")["other"]
 
 
+@pytest.mark.parametrize(
+    ("links", "graph", "kept"),
+    [
+        ([("CL:1", "UBERON:1")], "uberon", ["UBERON:1"]),
+        ([("GO:1", "GO:2"), ("GO:2", "GO:1")], "go", ["GO:1", "GO:2"]),
+    ],
+)
+def test_neither_another_ontology_nor_a_cycle_takes_a_gene_out_of_a_graph(reference, links, graph, kept):
+    links = pl.DataFrame(links, ["child", "parent"], orient="row")
+    found = graphs(reference.hpo, links, pl.DataFrame({"entrez": 2200, "term": list(links.row(0))}))
+    assert found[graph].filter(one="2200")["other"].to_list() == kept
+
+
 @pytest.fixture
 def toy(tmp_path, reference):
     """Each organ has a term, a function and its genes; HPO knows a disease for only some of those."""
@@ -81,6 +94,22 @@ def test_training_is_seeded_and_finds_the_genes_that_hpo_lacks(svrank, tmp_path,
     found = read_tsv(tmp_path / "genes.tsv").join(unknown, left_on="gene", right_on="symbol")
     for column in ("score", "go"):
         assert found.sort(column).tail(GENES_EACH - WITH_A_DISEASE)["organ"].mean() == 1
+
+
+@pytest.mark.parametrize("gene", ["2200\tFBN1", "999999999\tNONE"])
+def test_a_release_with_too_few_disease_genes_gives_no_file(svrank, tmp_path, toy, gene):
+    disease = (tmp_path / "phenotype.hpoa").read_text().splitlines()[1].split()[0]
+    (tmp_path / "genes_to_phenotype.txt").write_text(
+        f"ncbi_gene_id\tgene_symbol\tdisease_id\n{gene}\t{disease}\n"
+    )
+    assert "too few" in svrank("deepsvp", "embed", *toy[1], "-o", tmp_path / "own", status=1).stderr
+    assert not (tmp_path / "own").exists()
+
+
+def test_annotations_without_their_ontology_are_warned_of(svrank, tmp_path, toy):
+    (tmp_path / "mp.tsv").write_text("entrez\tterm\n2200\tMP:0000002\n")
+    result = svrank("deepsvp", "embed", *toy[1], "--annotations", tmp_path / "mp.tsv", "-o", tmp_path / "own")
+    assert "links the terms of mp" in result.stderr and "links the terms of go" not in result.stderr
 
 
 @pytest.fixture(scope="module")
@@ -133,3 +162,11 @@ def test_too_few_labels_are_refused(svrank, tmp_path, labels):
     labels.filter(label=0).write_csv(tmp_path / "labels.tsv", separator="\t")
     result = svrank("deepsvp", "train", tmp_path / "labels.tsv", "-o", tmp_path / "own", status=1)
     assert "needs benign SVs, and pathogenic ones" in result.stderr
+
+
+def test_embeddings_of_another_release_are_named_as_the_cause(svrank, tmp_path, labels, toy):
+    labels.write_csv(tmp_path / "labels.tsv", separator="\t")
+    svrank("deepsvp", "embed", *toy[1], "-o", tmp_path / "own")
+    own = ["--embeddings", tmp_path / "own", "-o", tmp_path / "out"]
+    result = svrank("deepsvp", "train", tmp_path / "labels.tsv", *own, status=1)
+    assert "give the --hpo-release that they were made with" in result.stderr

@@ -106,6 +106,8 @@ def test_the_genes_command(svrank, tmp_path, reference, source):
         (["run", EXAMPLE, "--method", "deepsvp-max"], 2, "needs a phenotype"),
         (["run", EXAMPLE, "--method", "deepsvp-max", "--hpo", MARFAN, "--alpha", 0], 2, "no --alpha"),
         (["run", EXAMPLE, "--gene-scores", EXAMPLE, "--source", "embedding"], 2, "takes the place of"),
+        (["genes", "--hpo", MARFAN, "--source", "ontology", "--embeddings", EXAMPLE], 2, "would not be used"),
+        (["run", EXAMPLE, "--gene-scores", EXAMPLE, "--embeddings", EXAMPLE], 2, "would not be used"),
     ],
 )
 def test_mistakes_are_named(svrank, tmp_path, arguments, status, cause):
@@ -129,6 +131,45 @@ def test_another_release_of_hpo_says_which_genes_have_a_disease(svrank, tmp_path
         "LDLR",
         "SOX9",
     ]
+
+
+def test_terms_that_the_embeddings_lack_leave_the_diseases_to_decide(svrank, tmp_path):
+    command = ["genes", "--hpo-release", write_hpo_release(tmp_path / "hpo"), "--hpo", "HP:0000005"]
+    assert "by their diseases alone" in svrank(*command, "-o", tmp_path / "combined").stderr
+    svrank(*command, "--source", "ontology", "-o", tmp_path / "ontology")
+    assert read_tsv(tmp_path / "combined").equals(read_tsv(tmp_path / "ontology"))
+    assert "know none" in svrank(*command, "--source", "embedding", "-o", tmp_path / "out", status=1).stderr
+    assert "lack 1 of the terms" in svrank(*command, "--hpo", "HP:0000003", "-o", tmp_path / "out").stderr
+
+
+def test_a_file_of_the_release_is_never_overwritten(svrank, tmp_path):
+    release = write_hpo_release(tmp_path / "hpo")
+    command = ["genes", "--hpo", "HP:0000003", "--hpo-release", release, "-o"]
+    assert "already an input" in svrank(*command, release / "genes_to_phenotype.txt", status=2).stderr
+    svrank(*command, release / "genes.tsv")
+
+
+def test_excluded_terms_change_nothing_by_the_embedding_alone(reference):
+    given = EPILEPSY.split(","), reference.ontology, reference.genes
+    plain, denied = (evidence_from_terms(*given, absent, "embedding") for absent in ([], ["HP:0001249"]))
+    assert np.array_equal(plain.likelihood, denied.likelihood)
+    assert np.array_equal(plain.inheritance, denied.inheritance)
+
+
+def test_the_report_says_what_the_source_and_the_method_leave_out(svrank, tmp_path):
+    features = [{"type": {"id": "HP:0001166"}}, {"type": {"id": "HP:0001250"}, "excluded": True}]
+    (tmp_path / "case.json").write_text(json.dumps({"id": "case", "phenotypicFeatures": features}))
+    calls = write_vcf(tmp_path / "calls.vcf", [sv("INV", "chr15", 48_452_562, 48_463_240)])
+
+    def report(*options):
+        svrank("run", calls, "--hpo", tmp_path / "case.json", *options, "-o", tmp_path)
+        return (tmp_path / "report.html").read_text(encoding="utf-8")
+
+    page = report("--source", "embedding")
+    assert "not used by --source embedding" in page and "By the embedding of FBN1 alone. It is like" in page
+    assert "a lead, not evidence" not in page
+    page = report("--method", "deepsvp-max")
+    assert "takes this SV for a small deletion" in page and "not used by --source" not in page
 
 
 def test_the_phenotype_decides_between_two_genes_with_no_disease(svrank, tmp_path, reference):

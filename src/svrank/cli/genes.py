@@ -7,6 +7,7 @@ import click
 
 from svrank.cli import options
 from svrank.cli.command import Command, protect_inputs
+from svrank.cli.weighing import own_embeddings
 from svrank.errors import UsageError
 
 
@@ -17,7 +18,6 @@ from svrank.errors import UsageError
 def genes(output: Path, **given: Any) -> None:
     """Rank every gene by how well it fits a patient's HPO terms, with no variants."""
     from svrank.files import written_together
-    from svrank.phenotype.embeddings import Embeddings
     from svrank.phenotype.evidence import evidence_from_terms
     from svrank.phenotype.gene_ranking import ranked_genes
     from svrank.phenotype.terms import read_phenotype
@@ -35,7 +35,7 @@ def genes(output: Path, **given: Any) -> None:
         reference.genes,
         phenotype.excluded,
         given["source"],
-        given["embeddings"] and Embeddings.read(given["embeddings"]),
+        own_embeddings(given),
     )
     table = ranked_genes(evidence, reference.genes)
     with written_together([output]) as drafts:

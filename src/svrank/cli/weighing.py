@@ -22,11 +22,10 @@ def weighing(
     table: "Table", reference: "Reference", phenotype: "Phenotype", given: dict[str, Any]
 ) -> "Callable[[Table], Table]":
     """`phenoweight`, ready for each chunk of the table."""
-    from svrank.phenotype.embeddings import Embeddings
     from svrank.phenoweight import phenoweight
     from svrank.phenoweight.deepsvp import SvModel
 
-    embeddings, sv_model = given["embeddings"] and Embeddings.read(given["embeddings"]), None
+    embeddings, sv_model = own_embeddings(given), None
     evidence = _evidence(table, reference, phenotype, embeddings, given)
     if (method := given["method"]) != defaults.METHOD:
         if evidence is None or given["alpha"] != defaults.ALPHA:
@@ -37,6 +36,17 @@ def weighing(
     return partial(
         phenoweight, reference=reference, evidence=evidence, alpha=given["alpha"], sv_model=sv_model
     )
+
+
+def own_embeddings(given: dict[str, Any]) -> "Embeddings | None":
+    from svrank.phenotype.embeddings import Embeddings
+
+    if not given["embeddings"]:
+        return None
+    matched = given["source"] != "ontology" and not given.get("gene_scores")
+    if not matched and given.get("method", defaults.METHOD) == defaults.METHOD:
+        raise UsageError("--embeddings would not be used with --source ontology or --gene-scores")
+    return Embeddings.read(given["embeddings"])
 
 
 def _evidence(

@@ -29,5 +29,14 @@ def _edges(table: pl.DataFrame, one: str, other: str) -> pl.DataFrame:
 
 def _narrowest(annotations: pl.DataFrame, links: pl.DataFrame) -> pl.DataFrame:
     """Some files repeat an annotation for every ancestor, and walks would then keep to the top terms."""
-    implied = annotations.join(links, left_on="term", right_on="child").select("entrez", term="parent")
-    return annotations.join(implied, on=["entrez", "term"], how="anti")
+    # A cell type implies its organ, but UBERON's own graph has no cell type to stand for it.
+    within = links.filter(_prefix("child") == _prefix("parent"))
+    implied = annotations.join(within, left_on="term", right_on="child").select("entrez", term="parent")
+    marked = annotations.join(implied.unique().with_columns(implied=True), on=["entrez", "term"], how="left")
+    narrowest = pl.col("implied").is_null()
+    # Relations such as has_part form cycles, in which every term implies another.
+    return marked.filter(narrowest | ~narrowest.any().over("entrez", _prefix("term"))).drop("implied")
+
+
+def _prefix(column: str) -> pl.Expr:
+    return pl.col(column).str.extract("^([A-Z]+)")

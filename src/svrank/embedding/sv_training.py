@@ -124,6 +124,9 @@ def _matches(
     for (disease,), rows in pairs.group_by("disease", maintain_order=True):
         noise = patients.terms(diseases[int(random.integers(len(diseases)))], random)[:_NOISE_TERMS]
         terms = embeddings.terms.nearest_known([*patients.terms(disease, random), *noise], patients.ontology)
+        if not terms:
+            cause = f"they know no term of {disease}; give the --hpo-release that they were made with"
+            raise DataError("--embeddings", cause)
         ratios = on_one_scale(
             embedding_ratios(embeddings.log_odds(terms, entrez.to_numpy()), has_disease), has_disease
         )

@@ -13,6 +13,7 @@ from svrank.embedding.patients import Patients
 from svrank.embedding.settings import Settings
 from svrank.embedding.skip_gram import Vectors, skip_gram
 from svrank.embedding.towers import fit_towers
+from svrank.errors import DataError
 from svrank.intervals import Floats
 from svrank.phenotype.embeddings import ALL, Embeddings, TermVectors, quantised
 from svrank.phenotype.ontology import Ontology
@@ -43,6 +44,10 @@ def train_embeddings(
     terms = pl.Series(sorted(set(ontology.phenotypes_among(list(ontology.names)))))
     edges = graphs(ontology.release, links, annotations)
 
+    for name, prefix in PREFIXES.items():
+        if name in edges and not links["child"].str.starts_with(prefix).any():
+            log.warning("no --ontology links the terms of %s, so each stands alone in its graph", name)
+
     def embedded(name: str) -> Vectors:
         log.info("walking the graph of %s: %s edges", name, f"{edges[name].height:,}")
         starts = pl.concat([genes.cast(pl.String), terms if name == "hp" else terms.clear()])
@@ -70,8 +75,10 @@ def train_embeddings(
             )
             tensors |= {f"{name}.covered": covered, **quantised(f"{name}.genes", outputs)}
             tensors |= {f"{name}.{part}": weights for part, weights in tower.items()}
+        elif name == "hp":
+            raise DataError("--hpo-release", "describes the diseases of too few of the reference's genes")
         else:
-            log.warning("%s annotates no gene with a disease, so it gets no network", name)
+            log.warning("%s annotates too few genes with a disease, so it gets no network", name)
     record = {"settings": asdict(settings), "seed": seed, "hpo_version": ontology.version}
     return Embeddings(tensors, record | {"edges": {name: graph.height for name, graph in edges.items()}})
 

@@ -115,8 +115,6 @@ class Embeddings:
 
     def log_odds(self, terms: Sequence[str], entrez: NDArray[Any]) -> dict[str, Floats]:
         """By each network, for each of the genes; NaN for one that the network does not cover."""
-        if not terms:
-            raise DataError("--hpo", "the embeddings know none of these terms; use --source ontology")
         vector, known = self.terms.of_patient(terms), self.tensors["genes"]
         places = np.searchsorted(known, entrez).clip(0, len(known) - 1)
         found = {}

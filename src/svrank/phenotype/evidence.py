@@ -1,5 +1,6 @@
 """How well each gene fits the patient's HPO terms: by its known diseases, by its embedding, or by both."""
 
+import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -8,6 +9,7 @@ import numpy as np
 import polars as pl
 
 from svrank.defaults import SOURCE
+from svrank.errors import DataError
 from svrank.intervals import Bools, Floats
 from svrank.phenotype.embeddings import ALL, ONTOLOGIES, Embeddings, shipped_embeddings
 from svrank.phenotype.likelihood import UNRELATED_TERMS, likelihood_ratios
@@ -15,6 +17,8 @@ from svrank.phenotype.ontology import Ontology
 from svrank.phenotype.release import HpoRelease
 from svrank.phenotype.terms import resolve_terms
 from svrank.reference.genes import Genes
+
+log = logging.getLogger(__name__)
 
 WITHOUT_A_DISEASE = 0.2  # against the average gene that has one
 WITHOUT_A_DISEASE_EMBEDDED = 0.1  # lower, as the embedding raises a few such genes a hundredfold
@@ -51,7 +55,11 @@ def evidence_from_terms(
     """`source` is ontology, embedding or combined."""
     resolved = resolve_terms(terms, ontology)
     usable = list(resolved["terms"])
-    ratios = likelihood_ratios(ontology.profiles, usable, ontology.phenotypes_among(excluded))
+    if source != "ontology":
+        embeddings = embeddings or shipped_embeddings()
+        source = _source_within_reach(source, usable, embeddings, ontology)
+    absent = [] if source == "embedding" else ontology.phenotypes_among(excluded)
+    ratios = likelihood_ratios(ontology.profiles, usable, absent)
     table = genes.table.select("entrez").join(ratios, on="entrez", how="left", maintain_order="left")
     has_disease, by_diseases = table["ratio"].is_not_null().to_numpy(), table["ratio"].fill_null(1).to_numpy()
     description = {
@@ -61,11 +69,10 @@ def evidence_from_terms(
         "genes_by": source,
     }
     by_embedding: Floats
-    if source == "ontology":
+    if source == "ontology" or embeddings is None:
         ratio, percentile = np.where(has_disease, by_diseases, WITHOUT_A_DISEASE), percentiles(table["fit"])
         odds, by_embedding = {}, np.ones(len(genes))
     else:
-        embeddings = embeddings or shipped_embeddings()
         description["embeddings"] = embeddings.id
         odds = embeddings.log_odds(
             embeddings.terms.nearest_known(usable, ontology), table["entrez"].to_numpy()
@@ -83,6 +90,19 @@ def evidence_from_terms(
     return GeneEvidence(
         percentile, ratio / ratio.max(), description, support, (dominant, recessive), ontology.release, odds
     )
+
+
+def _source_within_reach(source: str, terms: list[str], embeddings: Embeddings, ontology: Ontology) -> str:
+    """Another release of HPO can have a branch that the embeddings never saw."""
+    unknown = [term for term in terms if not embeddings.terms.nearest_known([term], ontology)]
+    if len(unknown) < len(terms):
+        if unknown:
+            log.warning("the embeddings lack %d of the terms, such as %s", len(unknown), unknown[0])
+        return source
+    if source == "embedding":
+        raise DataError("--hpo", "the embeddings know none of these terms; use --source ontology")
+    log.warning("the embeddings know none of these terms, so genes are matched by their diseases alone")
+    return "ontology"
 
 
 def embedding_ratios(odds: Mapping[str, Floats], has_disease: Bools) -> Floats:

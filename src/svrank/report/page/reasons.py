@@ -44,7 +44,7 @@ def factors(
             Factor("Pathogenicity", event["p_sv"], "The model's p_sv. No phenotype weighs in this rank.")
         ]
     elif method != METHOD:
-        found = [Factor("DeepSVP", event["score"] / (event["family_weight"] or 1), _deepsvp(gene, method))]
+        found = [Factor("DeepSVP", event["score"] / (event["family_weight"] or 1), _deepsvp(event, method))]
     else:
         others = gene["effect"] * event["call_weight"] * event["genotype_weight"]
         fit = float(f"{gene['gene_score'] / others:.4g}") if others else 0
@@ -98,16 +98,19 @@ def _by_embedding(gene: Mapping[str, Any], has_disease: bool, source: str) -> st
             None: "Neither supports it.",
         }
         return f"By the diseases of {name} and, less, by its likeness to other genes. {verdicts[support]}"
-    text = "" if has_disease else f"HPO lists no disease for {name}. "
+    text = f"By the embedding of {name} alone. " if has_disease else f"HPO lists no disease for {name}. "
     if support is None:
         return f"{text}It is no more like the genes behind such phenotypes than the average gene is."
     most = f", most of all in {ONTOLOGIES[gene['leading_ontology']]}" if gene["leading_ontology"] else ""
-    return f"{text}It is like the genes behind such phenotypes{most}: a lead, not evidence of disease."
+    caveat = "" if has_disease else ": a lead, not evidence of disease"
+    return f"{text}It is like the genes behind such phenotypes{most}{caveat}."
 
 
-def _deepsvp(gene: Mapping[str, Any], method: str) -> str:
-    how = "highest" if method.endswith("max") else "average"
+def _deepsvp(event: Event, method: str) -> str:
+    gene, how = event["genes"][0], "highest" if method.endswith("max") else "average"
     text = f"From p_sv, the SV's type and size, and its genes' constraint and {how} phenotype percentile."
+    if event["svtype"] not in ("DEL", "DUP"):
+        text += " The model knows only deletions and duplications, and takes this SV for a small deletion."
     if gene["relation"] not in DIRECT:
         return f"{text} It hits no gene's exons, so the phenotype adds nothing."
     return f"{text} {gene['gene']} has the highest, {figure(gene['phenotype_match'])}."
