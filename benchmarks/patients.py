@@ -17,7 +17,7 @@ def usable_terms(text, ontology):
 def held_out_cases(path, reference):
     """A seeded case of each paper, if HPO does not cite the paper or has no disease for the gene.
 
-    `gene_row` is null for a gene that the reference lacks. Nothing in svrank was fitted to these.
+    `gene_row` is null for a gene that the reference lacks.
     """
     genes = reference.genes.table.with_row_index("gene_row").unique("hgnc_id", keep="first")
     cases = read_cases(path).join(

@@ -91,12 +91,13 @@ def rank_by_command(genome, records, sex, terms, scratch):
     return place(ranked["score"].to_numpy()[np.argsort(~planted)], planted.sum())
 
 
-def described(alleles, reference):
+def described(alleles, reference, cited):
     first = alleles[0]
     scores = reference.gene_scores.filter(reference.genes.symbols == first["gene"])
     recessive = (scores["biallelic"] > scores["monoallelic"]).any()
     return {
         **{column: first[column] for column in ("case", "set", "split", "gene", "svtype")},
+        "cited": first["pmid"] in cited,
         "paper": first["pmid"] or first["case"],
         "length": first["end"] - first["pos"],
         "lone_recessive": recessive and len(alleles) == 1 and first["genotype"] == "0/1",
@@ -116,6 +117,7 @@ def main():
     reference, model, chain = Reference(), Model(device="cpu"), ChainFile(arguments.chain)
     ontology = Ontology(reference.hpo)
     noise, results = Noise(reference.hpo, ontology), []
+    cited = set(reference.hpo.annotations["reference"].str.split(";").explode())
     cases = read_cases(arguments.cases).filter(split=arguments.split).partition_by("case")
 
     with tempfile.TemporaryDirectory() as scratch:
@@ -135,7 +137,9 @@ def main():
             for genome in genomes:
                 calls, planted = genome.patient(records, case["sex"])
                 found = places(calls, planted, evidence, case["gene"].split(","), reference)
-                results += [described(alleles, reference) | {"genome": genome.name} | row for row in found]
+                results += [
+                    described(alleles, reference, cited) | {"genome": genome.name} | row for row in found
+                ]
                 if number % arguments.check_every == 0:
                     # The shortcut must give what users get. The command knows every paper, so this does too.
                     whole = {DEFAULT: evidence_from_terms(terms, ontology, reference.genes)}

@@ -93,6 +93,13 @@ def report(results, folder):
     )
     blocks = [
         table("method", direct.with_columns(label="method")),
+        # The embeddings cannot leave one paper out.
+        table(
+            "papers that HPO does not cite",
+            direct.filter(~pl.col("cited"), pl.col("method").str.starts_with("svrank")).with_columns(
+                label="method"
+            ),
+        ),
         table("svrank", pl.concat(parts)),
         table("size alone", sized),
         intervals(direct.filter(pl.col("method").is_in([DEFAULT, NOISY]))),

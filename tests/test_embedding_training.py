@@ -50,6 +50,14 @@ def test_neither_another_ontology_nor_a_cycle_takes_a_gene_out_of_a_graph(refere
     assert found[graph].filter(one="2200")["other"].to_list() == kept
 
 
+def test_made_up_patients_have_only_phenotypes_and_some_have_just_an_organ(reference):
+    ontology, random = reference.ontology, np.random.default_rng(0)
+    patients = Patients(ontology, reference.genes.table["entrez"])
+    made = [patients.terms(disease, random) for disease in patients.pairs["disease"]]
+    assert all(map(ontology.is_phenotype, {term for terms in made for term in terms}))
+    assert ["HP:0000707"] in made and max(map(len, made)) == 15
+
+
 @pytest.fixture
 def toy(tmp_path, reference):
     """Each organ has a term, a function and its genes; HPO knows a disease for only some of those."""

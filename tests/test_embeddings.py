@@ -45,6 +45,15 @@ def test_a_gene_with_no_disease_rises_for_the_phenotype_of_its_organ(ranks, sour
         assert tables[own].filter(gene=gene)["phenotype_source"].item() == "embedding"
 
 
+@pytest.mark.parametrize(("organ", "specific"), [("HP:0000707", EPILEPSY), ("HP:0002715", INFECTIONS)])
+def test_a_whole_organ_system_favours_the_genes_of_its_specific_terms(ranks, organ, specific):
+    leading = ranks(organ, "embedding").filter(~pl.col("known_disease")).head(50)["gene"]
+    assert (
+        ranks(specific, "embedding").filter(pl.col("gene").is_in(leading.implode()))["percentile"].mean()
+        > 0.8
+    )
+
+
 def test_the_ontology_alone_ties_every_gene_with_no_disease(ranks):
     bare = ranks(EPILEPSY, "ontology").filter(~pl.col("known_disease"))
     assert bare["score"].n_unique() == bare["rank"].n_unique() == 1 and bare.height > 14_000

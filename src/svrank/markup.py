@@ -19,7 +19,6 @@ _TEMPLATES = Environment(
 _TEMPLATES.filters |= {
     "size": wording.size,
     "figure": wording.figure,
-    "listed": wording.listed,
     "commas": "{:,}".format,
 }
 

@@ -1,18 +1,22 @@
 """Patients made up from HPO's diseases, so that training sees no real case."""
 
+from functools import cache
+
 import numpy as np
 import polars as pl
 
 from svrank.phenotype.ontology import Ontology
 from svrank.phenotype.profiles import term_frequency
 
-FEWEST_TERMS, MOST_TERMS = 2, 15
+FEWEST_TERMS, MOST_TERMS, MOST_VAGUE_TERMS = 2, 15, 3
+VAGUE_PATIENTS, BROADENED_TERMS = 0.2, 0.2
 
 
 class Patients:
     def __init__(self, ontology: Ontology, entrez: pl.Series) -> None:
         """`pairs` has each gene among `entrez` with each of its described diseases, and a `weight`."""
         self.ontology, release = ontology, ontology.release
+        self._above = cache(lambda term: ontology.phenotypes_among(sorted(ontology.phenotypes_above(term))))
         shown = release.annotations.filter(aspect="P")
         shown = shown.filter(
             pl.col("term").is_in(ontology.phenotypes_among(shown["term"].unique().to_list()))
@@ -35,8 +39,18 @@ class Patients:
         )
 
     def terms(self, disease: str, random: np.random.Generator) -> list[str]:
-        """A few of the disease's terms, the frequent ones likelier."""
+        """A few of the disease's terms, the frequent ones likelier, some put more broadly."""
         terms, shares = self._profiles[disease]
         order = np.argsort(random.exponential(size=len(terms)) / (shares + 0.02))
-        chosen: list[str] = terms[order[: random.integers(FEWEST_TERMS, MOST_TERMS + 1)]].tolist()
-        return chosen
+        # Diseases are seldom annotated with a whole organ, but that is all that some referrals say.
+        vague = random.random() < VAGUE_PATIENTS
+        count = (
+            random.integers(1, MOST_VAGUE_TERMS + 1)
+            if vague
+            else random.integers(FEWEST_TERMS, MOST_TERMS + 1)
+        )
+        chosen = set()
+        for term in terms[order[:count]].tolist():
+            above = self._above(term) if vague or random.random() < BROADENED_TERMS else [term]
+            chosen.add(above[random.integers(len(above))])
+        return sorted(chosen)

@@ -10,4 +10,4 @@ class Settings:
     window: int = 5
     dimensions: int = 100
     epochs: int = 1  # of skip-gram over the walks
-    steps: int = 600  # of each network
+    steps: int = 800  # of each network
