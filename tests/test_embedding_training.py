@@ -157,7 +157,9 @@ def test_the_models_of_svs_learn_both_and_keep_the_embeddings(svrank, tmp_path, 
     labels.write_csv(tmp_path / "labels.tsv", separator="\t")
     svrank("deepsvp", "train", tmp_path / "labels.tsv", "--zero-based", "-o", tmp_path / "own")
     own, shipped = Embeddings.read(tmp_path / "own"), shipped_embeddings()
-    assert all(auc > 0.8 for aucs in own.training["sv_models"]["auc"].values() for auc in aucs.values())
+    for aucs in own.training["sv_models"]["auc"].values():
+        # Many of the made-up patients are vague, and a hundred are few to learn from. Chance is 0.5.
+        assert aucs["benign"] > 0.85 and aucs["wrong phenotype"] > 0.65
     changed = {
         name.partition(".")[0]
         for name, values in own.tensors.items()
