@@ -93,6 +93,11 @@ def test_the_reasons_for_a_genotype(svrank, tmp_path, call, sex, said):
     assert said in text_of(tmp_path)
 
 
+def test_points_are_not_called_withheld_where_none_are(svrank, tmp_path):
+    svrank("run", write_vcf(tmp_path / "calls.vcf", [FBN1]), "-o", tmp_path)
+    assert "0.30 Uncertain" in text_of(tmp_path) and "withheld" not in text_of(tmp_path)
+
+
 def test_no_candidates(svrank, tmp_path):
     svrank("run", write_vcf(tmp_path / "calls.vcf", []), "-o", tmp_path)
     assert "No SV was ranked" in text_of(tmp_path)

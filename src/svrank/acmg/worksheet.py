@@ -47,14 +47,14 @@ def _by_row(table: pl.DataFrame) -> dict[int, list[Row]]:
 
 
 def _worksheet(case: Case) -> Worksheet:
-    applied, withheld = [], []
-    for slot in filter(case.cnv.get, SLOTS):
+    applied, withheld, met = [], [], list(filter(case.cnv.get, SLOTS))
+    for slot in met:
         rule, words = RULES[case.cnv[slot]], evidence(case, slot)
         if reason := case.cnv[f"{slot}_withheld"]:
             withheld.append(replace(rule, points=None, evidence=f"{words} {WITHHELD[reason]}"))
         else:
             applied.append(replace(rule, evidence=words))
     left = [*withheld, *left_to_judge(case)]
-    points, reasons = case.cnv["points"], {case.cnv[f"{slot}_withheld"] for slot in SLOTS}
+    points, reasons = case.cnv["points"], {case.cnv[f"{slot}_withheld"] for slot in met}
     understated = abs(points) < LIKELY and bool(reasons & {"dominant only", "junction"})
     return Worksheet(points, case.cnv["classification"], applied, left, list(cautions(case)), understated)
