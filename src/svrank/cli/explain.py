@@ -1,7 +1,6 @@
 """`svrank explain`."""
 
 import logging
-from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +8,7 @@ import click
 
 from svrank.cli import options
 from svrank.cli.command import Command, protect_inputs
+from svrank.cli.stages import read_as_given
 
 log = logging.getLogger(__name__)
 
@@ -44,9 +44,7 @@ def explain(calls: str, output: Path, features: int, segments: int, **given: Any
     from svrank.report import write_table
     from svrank.report.terminal import print_table
     from svrank.segment.windows import Windows
-    from svrank.variants import read_calls
     from svrank.variants.formats import as_file
-    from svrank.variants.reading import ReadOptions
 
     table_path, drawing_path = output / "attribution.tsv", output / "attribution.svg"
     protect_inputs(table_path, drawing_path)
@@ -54,9 +52,7 @@ def explain(calls: str, output: Path, features: int, segments: int, **given: Any
     windows = Windows.named(given["noncoding"], reference)
     manifest = given["manifest"] and Manifest.load(given["manifest"])
     with as_file(calls) as path:
-        table = read_calls(
-            path, reference, **{field.name: given[field.name] for field in fields(ReadOptions)}
-        )
+        table = read_as_given(path, reference, given)
         event = chosen_event(table, given["event"])
         gene = chosen_gene(event, given["gene"], reference, windows)
 

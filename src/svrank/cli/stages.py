@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 
-def _read(path: Path, reference: "Reference", given: dict[str, Any]) -> "Table":
+def read_as_given(path: Path, reference: "Reference", given: dict[str, Any]) -> "Table":
     from svrank.variants import read_calls
     from svrank.variants.reading import ReadOptions
 
@@ -99,7 +99,7 @@ def run(calls: str, output: Path, **given: Any) -> None:
     windows = Windows.named(given["noncoding"], reference)
     manifest = given["manifest"] and Manifest.load(given["manifest"])
     with as_file(calls) as path:
-        table = _read(path, reference, given | {"sex": given["sex"] or phenotype.sex})
+        table = read_as_given(path, reference, given | {"sex": given["sex"] or phenotype.sex})
         weigh, outputs = weighing(table, reference, phenotype, given), _outputs_in(output, table)
 
         # Only now, so that a mistake in the inputs is reported without waiting for torch.
@@ -131,7 +131,7 @@ def segment(calls: str, output: Path, **given: Any) -> None:
     reference = Reference(given["reference"])
     windows = Windows.named(given["noncoding"], reference)
     with as_file(calls) as path:
-        table = _read(path, reference, given)
+        table = read_as_given(path, reference, given)
     write_chunks(output, (segment(chunk, reference, windows) for chunk in table.chunks()))
 
 
