@@ -18,6 +18,7 @@ SOURCES = (*TERM_SOURCES, "literature")
 METHOD = "svrank"
 METHODS = (METHOD, "deepsvp-max", "deepsvp-average")
 MAX_AF = 0.01
+PRIOR = 0.1
 EVIDENCE = "consequence"
 EVIDENCES = (EVIDENCE, "sift", "polyphen")
 INHERITANCE = "any"

@@ -13,6 +13,16 @@ apart. Numbers that a standard, a file format or a trained model fixes are kept 
 tolerances with which calls are read, lifted and laid against a transcript.
 """
 
+# ---- The answer
+
+# The probabilities from which a candidate's tier is `strong`, and `possible`. Judgements: most strong
+# candidates should be the cause, and one chance in twenty is worth a geneticist's time.
+STRONG = 0.8
+POSSIBLE = 0.05
+# A factor on the odds that two events are both causes, as in a double diagnosis or an unbalanced
+# translocation. A judgement. Without it, a strong candidate would hide a second one.
+SECOND_CAUSE = 0.02
+
 # ---- Effect: the chance that an event disables a gene
 
 # Chances, added to the network's. Few pathogenic noncoding SVs are labelled, so it cannot learn these

@@ -26,7 +26,7 @@ VARIANT_COLUMNS: dict[str, str] = {
     "relation": "How the event reaches the top gene",
     "p_sv": "The network's probability that it is pathogenic, whatever the phenotype",
     "p_sv_phen": "p_sv times its genes' highest phenotype_match to the power alpha",
-    "score": "What the rank sorts by, from 0 to 1",
+    "score": "The probability that it causes the patient's findings",
     "population_af": "The highest frequency that any source states for a matching SV",
     "inheritance": "How it was inherited, such as de novo or compound heterozygous",
     "inherited_from": "father, mother or both",
@@ -53,6 +53,7 @@ VARIANT_COLUMNS: dict[str, str] = {
     "repeat_copies": "The copies of a disease repeat's motif, on its longer allele",
     "heteroplasmy": "The share of the mitochondrial genomes that have it",
     "known": "The classified SVs of --known that it matches",
+    "tier": "strong, possible or empty, by the score",
 }
 
 GENE_COLUMNS: dict[str, str] = {

@@ -28,6 +28,7 @@ from svrank.rank.gene_table import gene_table, genes_in_order
 from svrank.rank.known import with_known
 from svrank.rank.lab_lists import LabLists, LabSettings
 from svrank.rank.panel import with_panel
+from svrank.rank.probability import probabilities, tier
 from svrank.rank.score import Method, with_scores
 from svrank.rank.second_hits import compound_hits, damaging_hits, recessive_losses
 from svrank.rank.small_partners import SmallHits, with_pairs
@@ -52,6 +53,7 @@ class RankSettings(StageSettings, LabSettings):
     keep_failed: bool
     keep_absent: bool
     all_genes: bool
+    prior: float
     frequencies: list[str]
     small_variants: str | None
 
@@ -73,6 +75,7 @@ class Summary(TypedDict):
     input: Input
     settings: RankSettings
     phenotype: PhenotypeUsed | None
+    p_explained: float | None  # that any ranked SV explains the findings; None by DeepSVP's methods
     records_in: int
     records: dict[str, int]  # by status
     reasons: dict[str, int]  # the records that are not ranked, by cause
@@ -124,6 +127,11 @@ def rank(
     method = Method.of(weighted.stamp)
     with meanwhile(assess, events, reference, weighted.stamp.settings["family"]) as assessing:
         scored, genes = with_scores(events, reference, method)
+    p_explained = None
+    if method in (Method.PHENOTYPE, Method.PATHOGENICITY):
+        odds = scored.with_row_index("explanation").with_columns(odds=pl.col("score") * 1000 * filters.prior)
+        scores, p_explained = probabilities(odds)
+        scored = scored.with_columns(scores)
     assessment = without_their_points(assessing.result(), events, lists.declined)
     events = scored.hstack(acmg_columns(events, assessment))
     diseases = diseases_of(weighted, reference)
@@ -133,7 +141,7 @@ def rank(
         .with_row_index("row")
         .with_columns(rounded.round_sig_figs(SIGNIFICANT_DIGITS))
         .sort("status", "score", "p_sv", descending=[False, True, True], nulls_last=True, maintain_order=True)
-        .with_columns(RANK)
+        .with_columns(RANK, pl.when(p_explained is not None).then(tier()))
     )
     candidates = ordered.filter(status="ranked").head(CANDIDATES)
     their_genes = genes_in_order(genes, candidates, weighted)
@@ -144,6 +152,7 @@ def rank(
         "keep_failed": filters.keep_failed,
         "keep_absent": filters.keep_absent,
         "all_genes": filters.all_genes,
+        "prior": filters.prior,
         "frequencies": [path.name for path in frequencies.paths],
         "small_variants": small_variants.name if small_variants else None,
         **lists.settings(),
@@ -151,7 +160,7 @@ def rank(
     return Ranking(
         variants=ordered.select(*VARIANT_COLUMNS, "records"),
         genes=gene_table(genes, ordered, weighted, all_genes=filters.all_genes),
-        summary=_summary(weighted.stamp, ordered, left_out, settings, reference),
+        summary=_summary(weighted.stamp, ordered, left_out, settings, reference, p_explained),
         candidates=replace(weighted, events=with_genes),
         acmg=assessment.of(candidates["row"]),
         diseases=diseases,
@@ -212,7 +221,12 @@ def events_of_records(variants: pl.DataFrame) -> pl.DataFrame:
 
 
 def _summary(
-    stamp: Stamp, ordered: pl.DataFrame, left_out: pl.Series, settings: RankSettings, reference: Reference
+    stamp: Stamp,
+    ordered: pl.DataFrame,
+    left_out: pl.Series,
+    settings: RankSettings,
+    reference: Reference,
+    p_explained: float | None,
 ) -> Summary:
     records = events_of_records(ordered.select("records", "status", "cause"))
     records = records.filter(~pl.col("records").is_in(left_out.implode()))
@@ -238,6 +252,7 @@ def _summary(
         },
         "settings": settings,
         "phenotype": stamp.phenotype,
+        "p_explained": None if p_explained is None else float(f"{p_explained:.{SIGNIFICANT_DIGITS}g}"),
         "records_in": stamp.calls["records"],
         "records": by_status,
         "reasons": count_causes(records)

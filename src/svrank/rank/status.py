@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from svrank.defaults import MAX_AF
+from svrank.defaults import MAX_AF, PRIOR
 from svrank.rank.controls import IN_MOST_CONTROLS
 from svrank.rank.established import established_causes
 from svrank.reference import Reference
@@ -39,6 +39,7 @@ class Filters:
     keep_failed: bool = False
     keep_absent: bool = False
     all_genes: bool = False
+    prior: float = PRIOR
 
 
 @dataclass(frozen=True)
