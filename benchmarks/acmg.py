@@ -7,7 +7,7 @@ from pathlib import Path
 
 import polars as pl
 
-from benchmarks.apart import read_apart
+from recipes.apart import read_apart
 from svrank.acmg import acmg_columns, assess
 from svrank.rank.frequency import with_frequencies
 from svrank.reference import Reference

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import polars as pl
 
-from benchmarks.apart import read_apart
 from benchmarks.markdown_table import print_rows
+from recipes.apart import read_apart
 from svrank.defaults import MAX_AF, NONCODING
 from svrank.events.nesting import unnested
 from svrank.genome.chromosomes import axis_intervals

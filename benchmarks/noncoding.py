@@ -8,7 +8,7 @@ from pathlib import Path
 import polars as pl
 from scipy.stats import binomtest, fisher_exact
 
-from benchmarks.apart import read_apart
+from recipes.apart import read_apart
 from svrank.infer.model import Model
 from svrank.phenoweight import phenoweight
 from svrank.pipeline import score_events

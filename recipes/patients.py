@@ -53,3 +53,10 @@ class Noise:
             term for term in draw.sample(self.pool, 200) if not ({term} & related or above(term) & set(terms))
         )
         return [*draw.sample(terms, (len(terms) + 1) // 2), next(unrelated), next(unrelated)]
+
+
+def benchmark_genes(data: Path) -> set[str]:
+    """The genes of every patient with an SV, on none of which the score is fitted."""
+    files = {"sv_cases": "gene", "more_sv_cases": "gene", "classic_diagnoses": "genes"}
+    lists = (read_cases(data / f"patients/{name}.tsv")[column] for name, column in files.items())
+    return {gene for cells in lists for cell in cells for gene in cell.split(",")}

@@ -1,10 +1,11 @@
-"""The score's hand-set numbers, each with its unit and its reason.
+"""The hand-set numbers of the ranking, each with its unit and its reason.
 
-With a phenotype, an event's score is that of its best gene, which rank/score.py computes:
+A gene's odds of being the cause are the prior's, times the factors that rank/odds.py lists:
 
-    effect x fit x genotype_weight x call_weight x family_weight
+    call_weight x effect x disease_weight x genotype_weight x fit x family_weight
 
-The sections below follow that order, and then come the filters, the naming of diseases and small variants.
+The three weights of the call, the disease and the genotype are fitted, and are in data/score_weights.json.
+Here are the rest, and then the filters, the naming of diseases and small variants.
 None of these numbers is fitted unless its comment says so. Most are judgements of how often such causes
 occur. A "weight" multiplies the score, and 1 leaves it as it is.
 
@@ -82,6 +83,11 @@ SHORTEST_DISOMY = 10_000_000
 FEWEST_RUNS_OF_RELATED_PARENTS = 2
 KEPT_WITH_RELATED_PARENTS = 0.1
 
+# The disease weight of all these is LISTED_WEIGHT x effect to the power LISTED_POWER. A sure finding then
+# counts about as an exon's deletion does, and an unsure one, which many healthy people have, very little.
+LISTED_WEIGHT = 30.0
+LISTED_POWER = 2
+
 # ---- Effect through a gene's enhancers, which lie in its "landscape"
 
 # Bases from the gene's start beyond which its landscape never reaches. A judgement.
@@ -150,11 +156,9 @@ MOST_FROM_PHRASES = 3.0
 
 # ---- Fit of a loss or gain that is pathogenic as a whole
 
-# The least likelihood of such an event's genes, against the average gene's. They need a floor because HPO
-# seldom links these syndromes to a gene. The values are judgements.
-REGION_FIT = 50.0  # for an aneuploidy, an established region, or a regulatory region with no listed disease
-VISIBLE_FIT = 16.0  # for an event that is merely longer than VISIBLE_ON_A_KARYOTYPE
-LISTED_FIT = 1.0  # for the key gene of any other listed syndrome
+# The least likelihood of such an event's genes, against the average disease gene's. HPO seldom links these
+# syndromes to a gene, so terms that fit none of their genes say nothing against them.
+SYNDROME_FIT = 1.0
 # The share of a syndrome's fit that its other genes get. The key gene then leads, unless another gene's own
 # disease fits better.
 BESIDE_THE_KEY_GENE = 0.5
@@ -168,19 +172,9 @@ LONGEST_MICRODUPLICATION = 15_000_000
 # a region only if it is at most this many times as long as the part of the region that it covers.
 JUNCTION_TO_REGION = 2
 
-# ---- Genotype weight: against a genotype that explains the disease by itself
+# ---- Genotype weight
 
-# Weights for a recessive disease. One damaged copy is not dismissed, since the damage to the other may be
-# unseen. Both rise towards 1 with a second hit. The values are judgements.
-ONE_OF_TWO_COPIES = 0.2
-UNKNOWN_COPIES = 0.5
-# A weight. A dominant disease seldom comes from both copies of an autosomal gene.
-HOMOZYGOUS_BUT_DOMINANT = 0.1
-# Weights for the gain of a whole gene. An extra copy of most genes is harmless, and it leaves both copies of
-# an autosomal gene working, so it can hardly cause a recessive disease.
-GAINED = 0.3
-GAINED_BUT_RECESSIVE = 0.01
-# Allele frequencies at which a variant's weight is halved. Healthy people carry the alleles of a recessive
+# Allele frequencies from which a variant's weight falls off. Healthy people carry the alleles of a recessive
 # disease, so those may be far commoner.
 DOMINANT_AF = 0.0002
 RECESSIVE_AF = 0.01
@@ -190,13 +184,9 @@ RECESSIVE_AF = 0.01
 # Bases. A loss or gain longer than this, with reads across its junction but no change in depth, is
 # usually an error of alignment between two copies of a repeat.
 LONGEST_SURE_JUNCTION = 1_000_000
-# A weight for the genes between the ends of such a call. It is not 0, since the call may be real.
-BETWEEN_BREAKPOINTS = 0.05
-# A weight for a junction over which a depth caller, who would have seen the change, calls none. CNVnator
-# misses about this share of one genome's common deletions of over 5 kb.
-DENIED_BY_DEPTH = 0.25
-# Bases from which that silence counts, in a file that has a whole genome's calls. From the second length it
-# counts in any depth caller's file, and the junction is also taken for unconfirmed.
+# Bases of a junction from which a depth caller's silence counts against it, in a file that has a whole
+# genome's calls. From the second length it counts in any depth caller's file, and the junction is also taken
+# for unconfirmed.
 SHORTEST_DOUBTED_BY_DEPTH = 10_000
 SHORTEST_DENIED_BY_DEPTH = 100_000
 # Bases. Read depth says little of a shorter call.
@@ -204,41 +194,20 @@ SHORTEST_FOR_DEPTH = 1000
 # Bases. A segmental duplication is at least this long, so a shorter junction does not join two of them.
 SHORTEST_BETWEEN_DUPLICATIONS = 1000
 
-# Summed effects. A genome has about one cause, so the more calls of a kind it holds, the less likely each is
-# to be that cause. A call's weight is halved when the effects of the other calls of its kind add up to the
-# kind's allowance, which is about 20 times the kind's share of causes.
-ALLOWANCES = {
-    "loss under 1 kb": 4.0,
-    "loss under 100 kb": 7.0,
-    "loss under 1 Mb": 2.0,
-    "loss under 5 Mb": 2.0,
-    "larger loss": 1.0,
-    "gain under 100 kb": 2.0,
-    "gain under 1 Mb": 0.6,
-    "gain under 5 Mb": 0.6,
-    "larger gain": 0.3,
-    "insertion": 0.6,
-    "balanced": 0.6,
-    "junction": 0.4,
-    "splice site or promoter": 0.4,
-    "enhancers, by copy number": 0.4,
-    "enhancers, balanced": 0.4,
-    "enhancers, by a junction": 0.4,
-    "near exon": 0.1,
-    "proximity": 0.2,
-    "repeat or homozygosity": 4.0,
-}
-# Bases: the longest call of each kind that goes by size, shortest kind first.
-LONGEST_LOSSES = {
-    "loss under 1 kb": 999,
-    "loss under 100 kb": 99_999,
-    "loss under 1 Mb": 1_000_000,
-    "loss under 5 Mb": 4_999_999,
-}
-LONGEST_GAINS = {"gain under 100 kb": 99_999, "gain under 1 Mb": 1_000_000, "gain under 5 Mb": 4_999_999}
-# What the effect on another of the event's own genes counts for, against another call's. Without it, an event
-# would gain from merely holding many genes, since it is scored by the best of them.
-OWN_GENES = 0.1
+# The passing calls that a caller must have for their median quality and counts of reads to mean something.
+FEWEST_CALLS_TO_COMPARE = 30
+# Bases within which the ends of two calls crowd each other: about the length of a fragment of short reads.
+CROWDED_WITHIN = 1000
+# The frequency in gnomAD from which a CNV marks a place where the copy number varies.
+COMMON_CNV = 0.05
+# Bases of microhomology at a junction that are no sign of anything. Breaks are often repaired over so many.
+USUAL_HOMOLOGY = 10
+# Bases from which a junction joins two places of the genome, and is no longer a fault of local alignment.
+SHORTEST_FAR_JUNCTION = 100_000
+# The most rare calls that a file may have and be taken for a curated list. A raw genome has hundreds.
+MOST_CURATED_CALLS = 100
+# The rivals that a call which rests on reads is taken to have, beyond those in its file. A judgement.
+UNSEEN_RIVALS = 0.1
 
 # ---- Family weight
 
@@ -392,3 +361,15 @@ TRUNCATING_DAMAGE = 1.0
 PROTEIN_CHANGING_DAMAGE = 0.5
 NEAR_SPLICE_SITE_DAMAGE = 0.25
 PREDICTED_HARMLESS_DAMAGE = 0.1  # changes the protein, but SIFT and PolyPhen-2 find it harmless
+
+# ---- Genotypes and depth where the score's fitted weights do not apply: small variants, and DeepSVP's methods
+
+# Weights for a recessive disease. One damaged copy is not dismissed, since the damage to the other may be
+# unseen. Both rise towards 1 with a second hit. The values are judgements.
+ONE_OF_TWO_COPIES = 0.2
+UNKNOWN_COPIES = 0.5
+# A weight. A dominant disease seldom comes from both copies of an autosomal gene.
+HOMOZYGOUS_BUT_DOMINANT = 0.1
+# A weight for a junction over which a depth caller, who would have seen the change, calls none. CNVnator
+# misses about this share of one genome's common deletions of over 5 kb.
+DENIED_BY_DEPTH = 0.25

@@ -63,6 +63,13 @@ CAUSE = {
     "disease": Column(pl.String, "The ID of a disease that the event causes through it, if HPO has one."),
     "recessive": Column(pl.Boolean, "Whether that disease needs both copies."),
 }
+QUALITY = {
+    "record_form": Column(pl.String, "Its record's FORMAT. Records of one form come from one caller."),
+    "quality": Column(pl.Float64, "Its record's QUAL, in a file of one sample."),
+    "supporting_reads": Column(pl.Float64, "The patient's reads that support it."),
+    "reference_reads": Column(pl.Float64, "The patient's reads there that support the reference."),
+    "ambiguous_reads": Column(pl.Float64, "How far its reads map as well elsewhere, from 0 to 1."),
+}
 CALLS = {
     "event": Column(pl.String, "A unique name, made from the type and the position."),
     "id": Column(pl.String, "The IDs of its records in the input, joined by commas."),
@@ -108,6 +115,8 @@ CALLS = {
     "finding": Column(pl.String, "For a repeat, a mitochondrial deletion or homozygosity, what it means."),
     "listed_effect": Column(pl.Float64, "The chance that such an event causes disease; null for any other."),
     "causes": records(CAUSE, "The genes and diseases that the lists give such an event."),
+    **QUALITY,
+    "repeated_share": Column(pl.Float64, "How much of the allele's sequence repeats itself, if it is given."),
 }
 # Of the events that a list has judged, only a mitochondrial deletion has no place on the chromosomes.
 IS_MITOCHONDRIAL = pl.col("listed_effect").is_not_null() & (pl.col("svtype") == "DEL")
@@ -137,7 +146,7 @@ WEIGHED_GENE = SCORED_GENE | {
     "effect": Column(pl.Float64, "The chance that the event disables the gene. A factor of the score."),
     "mechanism": Column(MECHANISM, "How the event may disable it."),
     "least_fit": Column(
-        pl.Float64, "The floor that a syndrome puts under its fit, against the average gene."
+        pl.Float64, "The floor that a syndrome puts under its fit, against the average disease gene."
     ),
     "dominant_fit": Column(
         pl.Float64, "How well its dominant diseases fit the patient; the best gene has 1."

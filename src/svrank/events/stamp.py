@@ -10,7 +10,7 @@ from typing import Literal, NotRequired, TypedDict
 from svrank import __version__
 from svrank.io.words import Sex
 
-FORMAT_VERSION = 6
+FORMAT_VERSION = 7
 # What made a table. Reading gives "calls", and `rank` hands no table on.
 Stage = Literal["calls", "segment", "annotate", "infer", "phenoweight"]
 
@@ -105,6 +105,7 @@ class PhenotypeUsed(TypedDict, total=False):
     newer: dict[str, NewerTerm]
     excluded: list[str]
     genes_by: str  # how the terms were matched to genes
+    best_ratio: float  # the best gene's likelihood ratio against the average disease gene
     embeddings: str
     literature: LiteratureSearch
     codes: list[TermReading]

@@ -99,6 +99,20 @@ def evidence_from_terms(
     )
 
 
+def evidence_without_terms(ontology: Ontology, genes: Genes) -> GeneEvidence:
+    """Every gene with a known disease is as likely as any other, and the rest are less so."""
+    has_disease = genes.table["entrez"].is_in(ontology.profiles.pairs["entrez"].implode()).fill_null(False)
+    ratio = np.where(has_disease, 1, policy.WITHOUT_A_DISEASE_EMBEDDED)
+    return GeneEvidence(
+        percentile=ratio,
+        likelihood=ratio,
+        description={},
+        support=pl.DataFrame(schema=SUPPORT).clear(len(ratio)),
+        diseases=DiseaseFits(ontology, []),
+        lead=policy.WITHOUT_A_DISEASE_EMBEDDED / ratio,
+    )
+
+
 def _fit_by_diseases(diseases: pl.DataFrame) -> _Fit:
     """`diseases` holds each gene's `likelihood_ratios`, which are null for a gene with no disease."""
     ratio = diseases["ratio"].fill_null(policy.WITHOUT_A_DISEASE).to_numpy()

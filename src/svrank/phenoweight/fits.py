@@ -14,8 +14,8 @@ from svrank.genome.intervals import Floats
 from svrank.io.threads import last_kept
 from svrank.phenotype.causes import disease_causes
 from svrank.phenotype.disease_fits import DiseaseFits
-from svrank.phenotype.evidence import GeneEvidence
-from svrank.phenotype.ontology import Ontology
+from svrank.phenotype.evidence import GeneEvidence, evidence_without_terms
+from svrank.phenotype.ontology import Ontology, ontology_of
 from svrank.phenoweight.changes import changes
 from svrank.phenoweight.syndromes import KnownLoci, diseases_as_a_whole
 from svrank.reference import Reference
@@ -47,7 +47,7 @@ def gene_fits(
     # but no aneuploidy is recessive.
     aneuploid = events["aneuploidy"].is_not_null().gather(genes["row"]).to_numpy()
     one_is_enough = reference.genes.autosomal[rows] | aneuploid
-    least = (genes["least_fit"].to_numpy() * evidence.likelihood.mean()).clip(0, 1)
+    least = (genes["least_fit"].to_numpy() / best_ratio(evidence, reference)).clip(0, 1)
     as_a_whole = np.stack([least * one_is_enough, least * ~one_is_enough])
     if evidence.diseases:
         whole = diseases_as_a_whole(events, reference, loci)
@@ -56,6 +56,24 @@ def gene_fits(
         _fit_listed(by_diseases, as_a_whole, genes, events, evidence, alpha)
     dominant, recessive = np.maximum(by_diseases, as_a_whole**alpha)
     return pl.DataFrame({"dominant_fit": dominant, "recessive_fit": recessive})
+
+
+def best_ratio(evidence: GeneEvidence, reference: Reference) -> float:
+    """The best gene's likelihood against the average disease gene's, which is what the fits are shares of.
+
+    A patient with no causal SV has a cause in some other disease gene, so the average stands for that.
+    """
+    return float(f"{1 / evidence.likelihood[reference.gene_facts.in_hpo].mean():.9g}")
+
+
+def fits_without_terms(genes: pl.DataFrame, events: pl.DataFrame, reference: Reference) -> pl.DataFrame:
+    """The fits where every disease fits alike. A gene's is the share of its diseases that suit the event."""
+    return gene_fits(genes, events, KnownLoci.of(events, reference), _no_terms(reference), reference, 1)
+
+
+@last_kept
+def _no_terms(reference: Reference) -> GeneEvidence:
+    return evidence_without_terms(ontology_of(reference), reference.genes)
 
 
 def _fit_listed(
@@ -78,13 +96,15 @@ def _fit_listed(
     by_diseases[mode.to_numpy(), at] = np.where(as_a_whole[:, at].any(axis=0), least, of_the_gene) ** alpha
 
 
-def mitochondrial_fits(events: pl.DataFrame, evidence: GeneEvidence | None, alpha: float) -> pl.Series:
+def mitochondrial_fits(
+    events: pl.DataFrame, evidence: GeneEvidence | None, reference: Reference, alpha: float
+) -> pl.Series:
     """For each mitochondrial deletion, the fit of the best of its diseases; null for any other event."""
     is_mitochondrial = events.select(IS_MITOCHONDRIAL).to_series()
     fit = 1.0
     if evidence and is_mitochondrial.any():
-        # Evidence by genes knows none of the mitochondrion's, so there it gets the floor of a syndrome.
-        fit = (policy.LISTED_FIT if evidence.diseases else policy.REGION_FIT) * evidence.likelihood.mean()
+        # Evidence by genes knows none of the mitochondrion's, so there it keeps the floor of a syndrome.
+        fit = policy.SYNDROME_FIT / best_ratio(evidence, reference)
         if evidence.diseases:
             causes = (
                 unnested(events.filter(is_mitochondrial), "causes").select("disease", "recessive").unique()

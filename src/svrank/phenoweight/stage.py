@@ -9,7 +9,7 @@ from svrank.events.table import Table
 from svrank.phenotype.evidence import GeneEvidence
 from svrank.phenoweight.deepsvp import SvModel
 from svrank.phenoweight.effects import with_effects
-from svrank.phenoweight.fits import gene_fits, gene_merit, mitochondrial_fits
+from svrank.phenoweight.fits import best_ratio, gene_fits, gene_merit, mitochondrial_fits
 from svrank.phenoweight.syndromes import KnownLoci, syndromes, with_key_genes
 from svrank.reference import Reference
 from svrank.reference.knowledge import with_stage
@@ -44,13 +44,13 @@ def phenoweight(
         nested(genes, events.height, "genes"),
         p_sv_phen=pl.col("p_sv") * by_row(best_match, events.height)["phenotype_match"].fill_null(1) ** alpha,
         deepsvp_score=sv_model.scores(events, genes, reference) if sv_model else pl.lit(None, pl.Float64),
-        listed_fit=mitochondrial_fits(events, evidence, alpha),
+        listed_fit=mitochondrial_fits(events, evidence, reference, alpha),
     )
     settings = inferred.stamp.settings | {"alpha": alpha, "method": sv_model.name if sv_model else METHOD}
     if sv_model:
         settings["method_model"] = sv_model.source
     attach = _attachments(evidence, reference) if evidence else None
-    phenotype = evidence.description if evidence else None
+    phenotype = evidence.description | {"best_ratio": best_ratio(evidence, reference)} if evidence else None
     knowledge = with_stage(inferred.stamp.knowledge, "phenoweight", reference)
     return inferred.advanced(
         weighted, "phenoweight", attach, settings=settings, phenotype=phenotype, knowledge=knowledge

@@ -51,9 +51,8 @@ def syndromes(events: pl.DataFrame, reference: Reference) -> pl.Series:
 
 
 def least_fits(names: pl.Series) -> pl.Series:
-    """For each event's syndrome, the floor of its genes' likelihood, against the average gene's."""
-    by_size_alone = names == OVER_10_MB  # null for an event that is no syndrome
-    return by_size_alone.replace_strict({True: policy.VISIBLE_FIT, False: policy.REGION_FIT}, default=0.0)
+    """For each event's syndrome, the floor of its genes' likelihood, against the average disease gene's."""
+    return names.is_not_null() * policy.SYNDROME_FIT
 
 
 class KnownLoci(NamedTuple):
@@ -183,7 +182,7 @@ def with_key_genes(genes: pl.DataFrame, loci: KnownLoci) -> pl.DataFrame:
         .with_columns(
             effect=pl.when(is_key).then(effect.max().over("row")).otherwise(effect),
             least_fit=pl.when(is_key)
-            .then(least.clip(policy.LISTED_FIT))
+            .then(least.clip(policy.SYNDROME_FIT))
             .when(is_key.any().over("row"))
             .then(least * policy.BESIDE_THE_KEY_GENE)
             .otherwise(least),
@@ -198,4 +197,4 @@ def _with_unlisted_regions(genes: pl.DataFrame, regulation: pl.DataFrame) -> pl.
     if unlisted.is_empty():
         return genes
     target = pl.struct("row", "gene_row").is_in(unlisted.select("row", "gene_row").to_struct().implode())
-    return genes.with_columns(least_fit=pl.when(target).then(policy.REGION_FIT).otherwise("least_fit"))
+    return genes.with_columns(least_fit=pl.when(target).then(policy.SYNDROME_FIT).otherwise("least_fit"))

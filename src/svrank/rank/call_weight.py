@@ -1,90 +1,102 @@
-"""How far a call can be believed to be the cause, by its evidence and by the file's other calls of its kind.
+"""The chance that a call is a real and rare allele, by its signs and by the file's other calls of its kind.
 
-    call_weight = belief / (1 + burden / allowance)
+    call_weight = 1 / (1 + doubt x rivals / allowance)
 
-`belief` is 1, except for a gene that only lies between the ends of an unconfirmed junction, and for a
-junction that a depth caller's silence speaks against. `burden` sums the believed effects of the calls that
-compete with it, and `allowance` is the burden that halves the weight of a call of its kind. So one
-translocation in a genome keeps its weight, and one of hundreds does not.
+`doubt` is the product of the call's signs. A genome has only so many real and rare SVs of one kind, which is
+the kind's `allowance`, so the more `rivals` of that kind a file holds, the more of them are false. Each rival
+counts by 1 / its own doubt. One translocation in a genome therefore keeps its weight, and one of hundreds
+does not. And a caller whose calls all look good, or all look poor, gains and loses nothing by that.
 """
 
-import numpy as np
 import polars as pl
 
 from svrank import policy
-from svrank.genome.intervals import Floats, Ints
+from svrank.defaults import MAX_AF
+from svrank.rank.call_signs import CALL_SIGNS, call_signs
+from svrank.rank.weights import Signs, Weights, factor
+from svrank.reference import Reference
 
-KIND = pl.Enum(list(policy.ALLOWANCES))
-_LOSS_OR_GAIN = pl.col("svtype").is_in(["DEL", "DUP"])
-_UNCONFIRMED = pl.col("unconfirmed_junction")
-BY_DEPTH = pl.when("depth_is_silent").then(policy.DENIED_BY_DEPTH)  # null where depth has nothing against it
-
-
-def with_call_weights(genes: pl.DataFrame) -> pl.DataFrame:
-    """Add `kind` and `call_weight` to a flat table of genes that carries their events' columns."""
-    mechanism, calls_of_allele = pl.col("mechanism"), pl.col("calls_of_allele")
-    between_the_ends = mechanism.is_in(["disrupted", "whole gene gained"]) & ~pl.col("holds_end")
-    belief = pl.when(_UNCONFIRMED & between_the_ends).then(policy.BETWEEN_BREAKPOINTS).otherwise(1.0)
-    belief *= BY_DEPTH.fill_null(1)
-    shown_by_depth = (
-        _LOSS_OR_GAIN & ~pl.col("junction_only") & (pl.col("length") >= policy.SHORTEST_FOR_DEPTH)
+_SVTYPE = pl.col("svtype")
+IS_JUNCTION = ~_SVTYPE.is_in(["DEL", "DUP", "INS"]) & ~pl.col("balanced")
+# The powers of ten by which a span is longer than 1 kb.
+DECADES = pl.when(_SVTYPE.is_in(["DEL", "DUP", "INV"])).then(pl.col("length").log10() - 3).fill_null(0)
+_BY_DEPTH_ALONE = pl.col("found_by").eq_missing("depth")
+_IS_JOINED = pl.col("junction_only") | ~_SVTYPE.is_in(["DEL", "DUP", "INS"])
+_IS_LONG = (pl.col("length") >= policy.SHORTEST_FAR_JUNCTION) & (_SVTYPE != "INS")
+# Misplaced reads make a junction between any two places, so such calls are one kind, whatever their type.
+_IS_FAR = _IS_JOINED & (_IS_LONG | _SVTYPE.is_in(["BND", "CPX"])).fill_null(False)
+# A rare allele is seldom on both copies, where an error in the reference genome always is.
+_IS_HOMOZYGOUS = pl.col("zygosity") == "homozygous"
+# Any other call competes with those of its type, size and zygosity that rest on like evidence.
+_KIND = pl.when(~_IS_FAR).then(
+    pl.struct(
+        "svtype",
+        "junction_only",
+        found_by=pl.col("found_by").fill_null("junction"),
+        size=DECADES.floor().clip(-1, 3),
+        homozygous=_IS_HOMOZYGOUS,
     )
-    genes = genes.with_columns(
-        kind=_kind(),
-        by_depth=shown_by_depth & (mechanism != "proximity"),
-        # What this gene adds to others' burden. An allele that was called several times adds it once in all.
-        load=pl.col("effect") * belief * (pl.col("status") == "ranked") / calls_of_allele,
-    )
-    kind = genes["kind"].to_physical().to_numpy()
-    genes = genes.with_columns(
-        of_kind=_summed_load(genes, kind),
-        of_allele=_summed_load(genes, genes["allele"].to_numpy() * len(KIND.categories) + kind),
-    )
+)
+ALLOWANCE_SIGNS: Signs = {
+    "any": pl.lit(1),
+    "gain": ~_IS_FAR & (_SVTYPE == "DUP"),
+    "insertion": _SVTYPE == "INS",
+    "inversion": ~_IS_FAR & _IS_JOINED & (_SVTYPE != "DEL") & (_SVTYPE != "DUP"),
+    "short": DECADES < 0,
+    "long": ~_IS_FAR * DECADES.clip(0),
+    "short, by depth": _BY_DEPTH_ALONE * (2 - DECADES).clip(0, 2),
+    "far": _IS_FAR,
+    "far, and long": (_IS_FAR & ~IS_JUNCTION) * (DECADES - 2).clip(0),
+    "far, a gain": _IS_FAR & (_SVTYPE == "DUP"),
+    "far, balanced": _IS_FAR & pl.col("balanced"),
+    "far, one junction": _IS_FAR & IS_JUNCTION,
+    "homozygous": _IS_HOMOZYGOUS,
+}
+# A panel and --max-af choose what is shown. They do not change how noisy the caller is.
+IS_RIVAL = (
+    (pl.col("status") != "skipped")
+    & (pl.col("failed_filters").is_null() | (pl.col("status") == "ranked"))
+    & (pl.col("zygosity") != "absent")
+    & (pl.col("credible_af").fill_null(0) <= MAX_AF)
+    & pl.col("aneuploidy").is_null()
+)
 
-    allowance = pl.col("kind").replace_strict(policy.ALLOWANCES, return_dtype=pl.Float64)
-    of_other_alleles = (pl.col("of_kind") - pl.col("of_allele")).clip(0)
-    # An event has the score of its best gene, so one with many genes would win by having many tries. Its
-    # other genes therefore add a little to each gene's burden, but never more than one allowance.
-    of_other_genes = (pl.col("of_allele") - pl.col("load") * calls_of_allele).clip(0)
-    burden = of_other_alleles + (policy.OWN_GENES * of_other_genes).clip(0, allowance)
-    # Streamed, the steps of this formula are never all in memory for all the genes.
-    weights = genes.lazy().select(call_weight=belief / (1 + burden / allowance)).collect(engine="streaming")
-    return genes.drop("by_depth", "load", "of_kind", "of_allele").hstack(weights.rechunk())
 
+def call_weights(events: pl.DataFrame, reference: Reference, weights: Weights) -> pl.DataFrame:
+    """For events with their `allele`: `call_weight`, the `doubt` and `rivals` behind it, and `doubts`.
 
-def _summed_load(genes: pl.DataFrame, group: Ints) -> Floats:
-    """The load of each gene's group, of the calls that rest on like evidence.
-
-    A call that depth shows competes only with others that it shows, and one that two callers show in two ways
-    only with other such calls. A depth caller's many false calls do not burden those of a junction caller.
+    `doubts` holds what each sign multiplies the doubt by. `peers` is the plain count of the rivals.
     """
-    load, by_depth = genes["load"].to_numpy(), genes["by_depth"].fill_null(False).to_numpy()
-    by_both, by_depth_alone = (genes["found_by"].eq_missing(way).to_numpy() for way in ("both", "depth"))
-    sums: Floats = np.bincount(group, load).astype(np.float64)[group]
-    for peers in (~by_depth_alone, by_depth, by_depth & by_both):
-        if not peers.all():
-            sums[peers] = np.bincount(group[peers], load[peers])[group[peers]]
-    return sums
+    signs = call_signs(events, reference)
+    doubts = signs.select(factor({name: pl.col(name)}, weights["doubt"]).alias(name) for name in CALL_SIGNS)
+    events = events.drop("genes", strict=False).hstack(
+        signs.select(doubt=factor({name: pl.col(name) for name in CALL_SIGNS}, weights["doubt"]))
+    )
+    # An allele that was called several times is one rival in all, and none to itself.
+    counted = events.with_columns(kind=_KIND.rank("dense"), share=IS_RIVAL / pl.len().over("allele"))
 
+    def of_others(value: pl.Expr) -> pl.Expr:
+        return (value.sum().over("kind") - value.sum().over("kind", "allele")).clip(0)
 
-def _kind() -> pl.Expr:
-    """The first kind whose condition holds."""
-    mechanism, svtype, length = pl.col("mechanism"), pl.col("svtype"), pl.col("length")
-    loss = svtype == "DEL"
-    kinds = {
-        "repeat or homozygosity": svtype.is_in(["STR", "LOH"]),
-        "proximity": mechanism == "proximity",
-        "near exon": mechanism == "near exon",
-        "splice site or promoter": mechanism.is_in(["splice site", "promoter"]) & (svtype != "INS"),
-        "enhancers, by copy number": (mechanism == "enhancers") & _LOSS_OR_GAIN & ~_UNCONFIRMED,
-        "enhancers, balanced": (mechanism == "enhancers") & pl.col("balanced"),
-        "enhancers, by a junction": mechanism == "enhancers",
-        "insertion": svtype == "INS",
-        "balanced": pl.col("balanced"),
-        "junction": ~_LOSS_OR_GAIN | (_UNCONFIRMED & pl.col("holds_end")),
-        **{kind: loss & (length <= longest) for kind, longest in policy.LONGEST_LOSSES.items()},
-        "larger loss": loss,
-        **{kind: length <= longest for kind, longest in policy.LONGEST_GAINS.items()},
-        "larger gain": pl.lit(True),
-    }
-    return pl.coalesce(pl.when(holds).then(pl.lit(name, KIND)) for name, holds in kinds.items())
+    # One rival is no sign of noise, since two real SVs of a kind do come together. But a call that rests on
+    # reads may be false even in a file that has no other.
+    from_reads = pl.col("supporting_reads").is_not_null() | pl.col("quality").is_not_null()
+    unseen = policy.UNSEEN_RIVALS * (
+        from_reads | (pl.col("junction_only") & pl.col("record_form").is_not_null())
+    )
+    found = counted.with_columns(
+        rivals=(of_others(pl.col("share") / pl.col("doubt")) - 1).clip(0) + unseen,
+        peers=of_others(pl.col("share")).round(),
+    )
+    # A short list with no reads comes from an array or a report. Its several large CNVs may all be real.
+    is_curated = (IS_RIVAL.sum() <= policy.MOST_CURATED_CALLS) & pl.col("supporting_reads").is_null()
+    allowance = pl.max_horizontal(factor(ALLOWANCE_SIGNS, weights["allowance"]), is_curated.cast(pl.Float64))
+    weight = 1 / (1 + pl.col("doubt") * pl.col("rivals") / allowance)
+    # The lists have judged such an event by its own reads, and its many normal loci are no rivals.
+    return found.select(
+        "doubt",
+        "rivals",
+        "peers",
+        doubts=doubts.to_struct(),
+        call_weight=pl.when(pl.col("listed_effect").is_null()).then(weight).otherwise(1.0),
+    )

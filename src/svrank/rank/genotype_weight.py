@@ -1,55 +1,40 @@
-"""How well a variant's genotype and frequency suit a dominant disease, and a recessive one.
-
-    weight = copies x direction / (1 + frequency / the frequency that halves it)
-
-`copies` is 1 if as many copies are changed as that mode needs. `direction` is below 1 for the gain of a whole
-gene, unless such gains are known to cause disease. Small variants are weighed by the same functions.
-"""
+"""How well an SV's genotype and frequency suit a dominant disease, and a recessive one."""
 
 import polars as pl
 
 from svrank import policy
-from svrank.rank.second_hits import NO_NORMAL_COPY, other_copy_damage, raised_by_second_hit
+from svrank.rank.second_hits import NO_NORMAL_COPY
+from svrank.rank.weights import Signs, Weights, factor
+
+_AF, _ZYGOSITY = pl.col("credible_af"), pl.col("zygosity")
+_GAINED = pl.col("mechanism") == "whole gene gained"
+_IS_SINGLE = pl.when(NO_NORMAL_COPY).then(0.0).when(zygosity="unknown").then(0.5).otherwise(1.0)
+# How surely a working copy is left. A whole gene's gain leaves two on an autosome, whatever else is there.
+_KEEPS_A_COPY = (
+    pl.when(_GAINED & pl.col("autosomal")).then(2.0).otherwise(_IS_SINGLE * (1 - pl.col("other_copy")))
+)
+# Recurrent CNVs have low penetrance, so healthy people carry them as they do a recessive allele.
+_IS_RECURRENT = (pl.col("least_fit") > 0) | (pl.col("mechanism") == "regulatory region")
+_DOMINANT_AF = pl.when(_IS_RECURRENT).then(policy.RECESSIVE_AF).otherwise(policy.DOMINANT_AF)
+# Disomy is homozygous by its nature, and two expanded alleles cause the disease that one does.
+_IS_LISTED = pl.col("svtype").is_in(["STR", "LOH"])
+GENOTYPE_SIGNS: dict[str, Signs] = {
+    "dominant": {
+        "both copies, if dominant": (_ZYGOSITY == "homozygous")
+        & pl.col("autosomal")
+        & ~_GAINED
+        & ~_IS_LISTED,
+        "frequency, if dominant": (_AF / _DOMINANT_AF).log1p(),
+    },
+    "recessive": {
+        "a working copy, if recessive": _KEEPS_A_COPY,
+        "frequency, if recessive": (_AF / policy.RECESSIVE_AF).log1p(),
+    },
+}
 
 
-def with_genotype_weights(genes: pl.DataFrame) -> pl.DataFrame:
-    """Add `dominant_genotype` and `recessive_genotype` to a flat table of genes with its call weights.
-
-    Also add `other_copy`, the strongest damage to the gene's other copy, from 0 to 1.
-    """
-    af, autosomal = pl.col("credible_af").fill_null(0), pl.col("autosomal")
-    gained = pl.col("mechanism") == "whole gene gained"
-    in_a_syndrome = pl.col("least_fit") > 0
-    harmless_gain = gained & ~pl.col("triplosensitive") & ~in_a_syndrome
-    direction = pl.when(harmless_gain).then(policy.GAINED).otherwise(1.0)
-
-    # Disomy is homozygous by its nature, and two expanded alleles cause the disease that one does.
-    is_listed = pl.col("svtype").is_in(["STR", "LOH"])
-    dominant = direction * dominant_copies(autosomal & ~gained & ~is_listed)
-    recessive = direction * recessive_copies(pl.col("other_copy"))
-    recessive = pl.when(gained & autosomal).then(policy.GAINED_BUT_RECESSIVE).otherwise(recessive)
-
-    # Recurrent CNVs have low penetrance, so healthy people carry them as they do a recessive allele.
-    recurrent = in_a_syndrome | (pl.col("mechanism") == "regulatory region")
-    dominant_af = pl.when(recurrent).then(policy.RECESSIVE_AF).otherwise(policy.DOMINANT_AF)
-    other_copy = pl.max_horizontal(other_copy_damage(genes), "small_hit", pl.col("compound").cast(pl.Float64))
-    return genes.with_columns(other_copy=other_copy).with_columns(
-        dominant_genotype=lowered_by_frequency(dominant, af, halved_at=dominant_af),
-        recessive_genotype=lowered_by_frequency(recessive, af, halved_at=policy.RECESSIVE_AF),
+def with_genotype_weights(genes: pl.DataFrame, weights: Weights) -> pl.DataFrame:
+    """Add `dominant_genotype` and `recessive_genotype` to a flat table of genes with their `other_copy`."""
+    return genes.with_columns(
+        factor(signs, weights["genotype"]).alias(f"{mode}_genotype") for mode, signs in GENOTYPE_SIGNS.items()
     )
-
-
-def dominant_copies(damages_an_autosome: pl.Expr) -> pl.Expr:
-    """How far a genotype suits a dominant disease, which seldom comes from damage to both copies."""
-    both_damaged = (pl.col("zygosity") == "homozygous") & damages_an_autosome
-    return pl.when(both_damaged).then(policy.HOMOZYGOUS_BUT_DOMINANT).otherwise(1.0)
-
-
-def recessive_copies(other_copy: pl.Expr) -> pl.Expr:
-    """How far a genotype explains a recessive disease, given the damage to the gene's other copy."""
-    alone = pl.when(zygosity="unknown").then(policy.UNKNOWN_COPIES).otherwise(policy.ONE_OF_TWO_COPIES)
-    return pl.when(NO_NORMAL_COPY).then(1.0).otherwise(raised_by_second_hit(alone, other_copy))
-
-
-def lowered_by_frequency(weight: pl.Expr, af: pl.Expr, *, halved_at: float | pl.Expr) -> pl.Expr:
-    return weight / (1 + af / halved_at)

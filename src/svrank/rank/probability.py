@@ -19,6 +19,16 @@ class Probabilities(NamedTuple):
     p_explained: float  # that any of the ranked events is a cause
 
 
+def explanations(events: pl.DataFrame) -> pl.Series:
+    """A number that events share if they would be the cause together.
+
+    Those are one allele called twice, the pieces of an aneuploidy, and two hits in a recessive gene.
+    """
+    is_paired = pl.col("recessive") & (pl.col("other_copy") >= policy.LIKELY_SECOND_HIT)
+    name = pl.coalesce("aneuploidy", pl.when(is_paired).then("top_gene"), pl.col("allele").cast(pl.String))
+    return events.select(explanation=name.rank("dense")).to_series()
+
+
 def probabilities(events: pl.DataFrame) -> Probabilities:
     """For events with `odds`, `status` and `explanation`. Those of one explanation are no rivals.
 

@@ -28,8 +28,8 @@ from svrank.rank.gene_table import gene_table, genes_in_order
 from svrank.rank.known import with_known
 from svrank.rank.lab_lists import LabLists, LabSettings
 from svrank.rank.panel import with_panel
-from svrank.rank.probability import probabilities, tier
-from svrank.rank.score import Method, with_scores
+from svrank.rank.probability import tier
+from svrank.rank.score import Method, scores_of
 from svrank.rank.second_hits import compound_hits, damaging_hits, recessive_losses
 from svrank.rank.small_partners import SmallHits, with_pairs
 from svrank.rank.status import RANK, Filters, with_status
@@ -126,21 +126,24 @@ def rank(
     events = filtered(replace(weighted, events=shown), reference, filters, frequencies, small_variants, lists)
     method = Method.of(weighted.stamp)
     with meanwhile(assess, events, reference, weighted.stamp.settings["family"]) as assessing:
-        scored, genes = with_scores(events, reference, method)
-    p_explained = None
-    if method in (Method.PHENOTYPE, Method.PATHOGENICITY):
-        odds = scored.with_row_index("explanation").with_columns(odds=pl.col("score") * 1000 * filters.prior)
-        scores, p_explained = probabilities(odds)
-        scored = scored.with_columns(scores)
+        scored, genes, p_explained = scores_of(events, reference, weighted.stamp, filters.prior)
     assessment = without_their_points(assessing.result(), events, lists.declined)
     events = scored.hstack(acmg_columns(events, assessment))
     diseases = diseases_of(weighted, reference)
-    rounded = pl.col("score", "p_sv", "p_sv_phen", "call_weight", "genotype_weight")
+    rounded = pl.col("score", "p_sv", "p_sv_phen", "call_weight", "genotype_weight", "odds")
     ordered = (
         without_their_names(with_diseases(events, diseases, reference, method), lists.declined)
         .with_row_index("row")
         .with_columns(rounded.round_sig_figs(SIGNIFICANT_DIGITS))
-        .sort("status", "score", "p_sv", descending=[False, True, True], nulls_last=True, maintain_order=True)
+        .sort(
+            "status",
+            "score",
+            "odds",
+            "p_sv",
+            descending=[False, True, True, True],
+            nulls_last=True,
+            maintain_order=True,
+        )
         .with_columns(RANK, pl.when(p_explained is not None).then(tier()))
     )
     candidates = ordered.filter(status="ranked").head(CANDIDATES)

@@ -11,6 +11,7 @@ from svrank import policy
 from svrank.phenotype.embeddings import SHIPPED_EMBEDDINGS
 from svrank.phenotype.likelihood import WEIGHTS_FILE
 from svrank.rank.status import STATUS
+from svrank.rank.weights import SCORE_WEIGHTS_FILE
 from svrank.reference import Reference
 from svrank.reference.store import digest_file
 
@@ -33,7 +34,9 @@ class Versions(Digests):
 def digest_inputs(reference: Reference, *more_weights: Path) -> Digests:
     """`more_weights` are fitted files that enter this score besides the phenotype's."""
     values = sorted((name, value) for name, value in vars(policy).items() if name.isupper())
-    weights = [digest_file(path) for path in (WEIGHTS_FILE, SHIPPED_EMBEDDINGS, *more_weights)]
+    weights = [
+        digest_file(path) for path in (WEIGHTS_FILE, SCORE_WEIGHTS_FILE, SHIPPED_EMBEDDINGS, *more_weights)
+    ]
     return {"policy": _digest(values), "weights": _digest(weights), "tables": reference.digests}
 
 

@@ -81,6 +81,11 @@ class GeneFacts:
         return self._has_any("omim_diseases", "monoallelic", "biallelic", "clingen_loss")
 
     @property
+    def in_hpo(self) -> Bools:
+        """HPO lists a disease for it. This is "disease gene" for the fit to a phenotype."""
+        return self._has_any("omim_diseases", "other_diseases")
+
+    @property
     def linked_to_any_disease(self) -> Bools:
         """Some source links the gene to a disease, Orphanet included, or ClinGen its dosage to one.
 

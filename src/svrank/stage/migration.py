@@ -10,7 +10,7 @@ import polars as pl
 from svrank.annotate.stage import GENE_KNOWLEDGE
 from svrank.defaults import METHOD
 from svrank.errors import DataError
-from svrank.events.columns import CALLS, SUPPORT, WEIGHED_GENE, schema
+from svrank.events.columns import CALLS, QUALITY, SUPPORT, WEIGHED_GENE, schema
 from svrank.events.nesting import nested, unnested
 from svrank.events.stamp import FORMAT_VERSION, FileRead, Stage, Stamp
 from svrank.events.table import Table
@@ -69,11 +69,17 @@ def in_current_format(events: pl.LazyFrame, stamp: Stamp) -> pl.LazyFrame:
         events = _without_first_scores(events, by_deepsvp=stamp.settings.get("method", METHOD) != METHOD)
     if format_version <= 5:
         events = _with_the_whole_case(events, stage)
+    if format_version <= 6:
+        # It did not keep what a record says of its call's quality.
+        lacking = (*QUALITY, "repeated_share")
+        events = events.with_columns(pl.lit(None, CALLS[name].dtype).alias(name) for name in lacking)
     return events
 
 
 def in_current_stamp(stamp: Stamp) -> Stamp:
     """Formats 1 to 5 were of one file, and knew no relatives but the parents."""
+    if stamp.format_version > 5:
+        return replace(stamp, format_version=FORMAT_VERSION)
     settings = stamp.settings.copy()
     if family := settings.get("family"):
         settings["family"] = family | {"relatives": []}

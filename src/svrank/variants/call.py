@@ -78,6 +78,19 @@ class Listed(NamedTuple):
     place: tuple[str, int, int] | None = None  # on GRCh38, where the list gives it and so no lift is needed
 
 
+class Quality(NamedTuple):
+    """What its record says of how good a call is. `events.columns.QUALITY` describes each field."""
+
+    record_form: str | None = None
+    quality: float | None = None
+    supporting_reads: float | None = None
+    reference_reads: float | None = None
+    ambiguous_reads: float | None = None
+
+
+UNKNOWN_QUALITY = Quality()
+
+
 @dataclass(slots=True)
 class Call:
     """One SV, from its reader until it becomes a row of the table of events.
@@ -138,6 +151,8 @@ class Call:
     sources: tuple[str, ...] = ()  # of several files, those that hold it
     heteroplasmy: float | None = None
     listed: Listed | None = None
+    quality: Quality = UNKNOWN_QUALITY
+    bases: str = ""  # the first of those that are inserted or deleted, where the record gives them
 
     @property
     def is_carried(self) -> bool:

@@ -11,9 +11,8 @@ from svrank.io.words import Sex
 from svrank.phenotype.evidence import GeneEvidence
 from svrank.phenoweight.fits import inheritance_shares
 from svrank.rank.family import with_inheritance
-from svrank.rank.genotype_weight import dominant_copies, lowered_by_frequency, recessive_copies
 from svrank.rank.imprinting import imprints, weighed_by_imprint
-from svrank.rank.second_hits import NEEDS_A_SECOND_HIT, SIDE, raised_by_second_hit
+from svrank.rank.second_hits import NEEDS_A_SECOND_HIT, NO_NORMAL_COPY, SIDE, raised_by_second_hit
 from svrank.reference import Reference
 from svrank.reference.diseases import CHANGE
 from svrank.reference.genes import NO_GENE
@@ -93,7 +92,7 @@ def why_unsuited(inheritance: str) -> pl.Expr:
 def genotype_weights(
     variants: pl.DataFrame, reference: Reference, evidence: GeneEvidence | None
 ) -> pl.Series:
-    """Weigh each genotype for the mode of inheritance that gives it more, as for an SV.
+    """Weigh each genotype for the mode of inheritance that gives it more.
 
     A mode counts by its share of the gene's fit, against the share of the gene's better-fitting mode.
     """
@@ -104,13 +103,18 @@ def genotype_weights(
     )
     af = pl.col("population_af").fill_null(0)
     compound = pl.col("inheritance").eq_missing("compound heterozygous").cast(pl.Float64)
-    dominant = dominant_copies(pl.col("sex_chromosome").is_null())
-    recessive = recessive_copies(pl.max_horizontal("second_damage", compound))
+    both_damaged = (pl.col("zygosity") == "homozygous") & pl.col("sex_chromosome").is_null()
+    dominant = pl.when(both_damaged).then(policy.HOMOZYGOUS_BUT_DOMINANT).otherwise(1.0)
+    recessive = _recessive_copies(pl.max_horizontal("second_damage", compound))
     suited = pl.max_horizontal(
-        lowered_by_frequency(dominant, af, halved_at=policy.DOMINANT_AF)
-        * pl.col("unpaired_weight")
-        * dominant_share,
-        lowered_by_frequency(recessive, af, halved_at=policy.RECESSIVE_AF) * recessive_share,
+        dominant / (1 + af / policy.DOMINANT_AF) * pl.col("unpaired_weight") * dominant_share,
+        recessive / (1 + af / policy.RECESSIVE_AF) * recessive_share,
     )
     weights = variants.select(genotype_weight=suited / pl.max_horizontal(dominant_share, recessive_share))
     return weights.to_series().fill_nan(1)
+
+
+def _recessive_copies(other_copy: pl.Expr) -> pl.Expr:
+    """How far a genotype explains a recessive disease, given the damage to the gene's other copy."""
+    alone = pl.when(zygosity="unknown").then(policy.UNKNOWN_COPIES).otherwise(policy.ONE_OF_TWO_COPIES)
+    return pl.when(NO_NORMAL_COPY).then(1.0).otherwise(raised_by_second_hit(alone, other_copy))

@@ -2,6 +2,7 @@
 
     a FORMAT or INFO key for reads, copies, depth or mosaicism, or a telling ID    fields
     a key or a name that shows whether a call rests on depth or on a junction      support
+    a key for how good a call is                                                   quality
     a way of giving the orientation of a breakend                                  strands
     a FILTER value that is no failure                                              filters
     a convention of a whole VCF, known by its header                               dialects

@@ -27,6 +27,8 @@ def absorb(call: Call, members: list[Call]) -> Call:
         copies=copies if call.svtype in ("DEL", "DUP") else None,
         partner_ids=tuple(name for member in members for name in member.partner_ids),
         genotype=carrier.genotype,
+        quality=carrier.quality,
+        bases=next(filter(None, (member.bases for member in members)), ""),
         called=any(member.called for member in members),
         junction_only=all(member.junction_only for member in members),
         is_faint=all(member.is_faint for member in members),

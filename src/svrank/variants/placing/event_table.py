@@ -10,15 +10,16 @@ from operator import attrgetter, itemgetter
 import numpy as np
 import polars as pl
 
-from svrank.events.columns import CALLS, CAUSE, PART, schema
+from svrank.events.columns import CALLS, CAUSE, PART, QUALITY, schema
 from svrank.events.nesting import by_row, nested
 from svrank.genome.chromosomes import CHROMOSOMES, Genome
+from svrank.genome.sequences import repeated_shares
 from svrank.variants.call import Call
 from svrank.variants.placing.parts import Part, Placer
 
 _CHROMOSOME_ORDER = {chrom: number for number, chrom in enumerate(CHROMOSOMES)}
 _SHAPE = ("svtype", "chrom2", "pos2", "length", "keeps_left", "keeps_left2")
-_ALL_ELSE = attrgetter(*_SHAPE, "genotype", "failed_filters", "note")
+_ALL_ELSE = attrgetter(*_SHAPE, "genotype", "failed_filters", "note", "quality", "bases")
 
 
 def in_genome_order(calls: Iterable[Call], genome: Genome) -> list[Call]:
@@ -57,6 +58,7 @@ def event_table(calls: Sequence[Call], placer: Placer, others: Sequence[str] = (
         "sources": [",".join(call.sources) or None for call in calls],
         "relatives": _relatives_column(calls, others),
         **_listed_columns(calls),
+        **_quality_columns(calls),
         **dict.fromkeys(("event", "unplaced_genes", "aneuploidy"), [None] * len(calls)),  # filled in later
     }
     copied = {name: list(map(attrgetter(name), calls)) for name in CALLS if name not in computed}
@@ -89,6 +91,15 @@ def _relatives_column(calls: Sequence[Call], others: Sequence[str]) -> pl.Series
     zygosities = [call.relatives.get(key) for call in calls for key in others] if others else []
     flat = pl.DataFrame({"relatives": zygosities}, {"relatives": pl.String()})
     return _as_lists(flat, [len(others)] * len(calls), "relatives")
+
+
+def _quality_columns(calls: Sequence[Call]) -> dict[str, Sequence[object] | pl.Series]:
+    qualities = [call.quality for call in calls]
+    spelled = [row for row, call in enumerate(calls) if call.bases]
+    shares = np.full(len(calls), np.nan)
+    shares[spelled] = repeated_shares([calls[row].bases for row in spelled])
+    stated = {name: list(map(attrgetter(name), qualities)) for name in QUALITY}
+    return {**stated, "repeated_share": pl.Series(shares, nan_to_null=True)}
 
 
 def _listed_columns(calls: Sequence[Call]) -> dict[str, pl.Series]:

@@ -115,6 +115,11 @@ class Allele:
         return self.alt if len(self.alt) > len(self.ref) + 1 and self.alt[0] != "<" else self.info.get("SEQ")
 
     @property
+    def deleted_bases(self) -> str | None:
+        """A deletion's sequence, where the record gives it."""
+        return self.ref if len(self.ref) > 2 else self.info.get("SEQ")
+
+    @property
     def _stated_type(self) -> SvType | None:
         return type_named(self.info.get("SVTYPE", ""))
 

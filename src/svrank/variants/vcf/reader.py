@@ -7,12 +7,14 @@ from copy import copy
 
 from svrank.errors import DataError, UsageError, excerpt
 from svrank.genome.chromosomes import is_x_or_y
+from svrank.genome.sequences import FIRST_BASES
 from svrank.io.cells import whole_number
 from svrank.io.words import Sex
 from svrank.variants.call import Call
 from svrank.variants.callers.dialects import Dialect
 from svrank.variants.callers.fields import Column, direction_in_id
 from svrank.variants.callers.filters import excuse_mosaic
+from svrank.variants.callers.quality import quality_of
 from svrank.variants.callers.repeats import NAME_KEYS, measure
 from svrank.variants.callers.support import WITH_SUPPORT, Support
 from svrank.variants.dosage.copy_number import copies_in
@@ -27,7 +29,7 @@ from svrank.variants.vcf.alleles import Allele, alleles_of
 from svrank.variants.vcf.file import Vcf
 from svrank.variants.vcf.kinds import is_snv, refuse_other_variants, warn_of_few_svs
 from svrank.variants.vcf.lines import has_more_svs_than
-from svrank.variants.vcf.record import ALT, CHROM, ID, INFO, POS, Record
+from svrank.variants.vcf.record import ALT, CHROM, FORMAT, ID, INFO, POS, QUAL, Record
 from svrank.variants.vcf.samples import Sample, keep_for_a_parent, relatives_zygosity
 from svrank.variants.vcf.small_variants import SmallVariants
 
@@ -182,6 +184,10 @@ class _RecordReader:
             support.describe(is_symbolic=allele.is_symbolic, file_counts_junctions=counted)
         call.is_faint = call.mosaic or not (evidence.reads is None or supports_a_call(evidence.reads))
         call.failed_filters = record.failed_filters(sample.values)
+        keys = record.fields[FORMAT] if self.column else ""
+        call.quality = quality_of(
+            record.fields[QUAL], keys, sample.values, allele.info, evidence.reads, sample.column
+        )
         if is_mitochondrial(call.chrom):
             take_heteroplasmy(call, sample.values, allele.info if sample.column.alone else {}, evidence.reads)
         excuse_mosaic(call)
@@ -201,6 +207,9 @@ class _RecordReader:
         """Give the call its names, its links to other records and its stated frequency."""
         info = allele.info
         call.ids = [] if record.fields[ID] in ("", ".") else [record.fields[ID]]
+        if call.svtype in ("INS", "DEL"):
+            bases = allele.inserted_bases if call.svtype == "INS" else allele.deleted_bases
+            call.bases = bases[:FIRST_BASES] if bases and bases.isascii() else ""
         if call.svtype == "BND":
             call.mate_id, partner = allele.value("MATEID") or allele.value("MATE_ID"), allele.value("PARID")
             if call.mate_id is None and self.dialect.version < (4, 4):
