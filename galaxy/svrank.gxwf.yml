@@ -208,7 +208,8 @@ steps:
     state:
       more_calls: [{}, {}, {}]
       lists: {panels: [{}], declined: [{}], classified: [{}]}
-      filters: {max_af: 0.01, keep_failed: false, keep_absent: false, all_genes: false, frequencies_genome: auto}
+      filters:
+        {max_af: 0.01, keep_failed: false, keep_absent: false, all_genes: false, prior: 0.1, frequencies_genome: auto}
       lift: {chains: {kind: history}}
     in:
       stage_file: phenoweight/weighted

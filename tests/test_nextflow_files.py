@@ -30,11 +30,11 @@ def test_the_parameters_have_the_commands_bounds_and_choices():
     ranges = {
         name: kind for name, kind in shared.items() if isinstance(kind, click.IntRange | click.FloatRange)
     }
-    assert {name: (kind.min, kind.max) for name, kind in ranges.items()} == {
-        name: (rule["minimum"], rule.get("maximum"))
-        for name, rule in rules.items()
-        if "minimum" in rule and name in shared
-    }
+    assert set(ranges) == {name for name in shared if rules[name]["type"] in ("number", "integer")}
+    for name, kind in ranges.items():
+        least = rules[name].get("exclusiveMinimum" if kind.min_open else "minimum")
+        most = rules[name].get("exclusiveMaximum" if kind.max_open else "maximum")
+        assert (least, most) == (kind.min, kind.max), name
     for name in ("source", "method"):
         assert set(rules[name]["enum"]) == set(shared[name].choices)
     assert rules["genome"]["enum"] == rules["frequencies_genome"]["enum"] == list(shared["genome"].choices)

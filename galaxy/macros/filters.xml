@@ -11,6 +11,9 @@
             <expand macro="rare_and_passing_inputs" subject="SVs"/>
             <param argument="--keep-absent" type="boolean" truevalue="--keep-absent" falsevalue="" label="Rank calls that the genotype does not carry" help="Such as mosaics called 0/0."/>
             <param argument="--all-genes" type="boolean" truevalue="--all-genes" falsevalue="" label="List the genes that are merely near an SV, too" help="This makes Genes of each SV many times as long. It changes no score."/>
+            <param argument="--prior" type="float" value="0.1" min="0" max="1" label="The share of patients like this one whose findings an SV explains" help="Above 0 and below 1. The probabilities start from it, and it filters nothing.">
+                <validator type="in_range" min="0" max="1" exclude_min="true" exclude_max="true" message="Give a share above 0 and below 1."/>
+            </param>
             <param argument="--frequencies" type="data" format="@VCF_TYPES@,@TABLE_TYPES@" multiple="true" optional="true" label="More population SVs" help="A VCF of sites or of controls, or a table. The built-in gnomAD-SV covers only deletions and duplications."/>
             <param argument="--frequencies-genome" type="select" label="Their genome build, where their headers do not show it">
                 <option value="auto" selected="true">From their Database/Build, or else that of the calls</option>
@@ -23,6 +26,7 @@
 $filters.keep_failed
 $filters.keep_absent
 $filters.all_genes
+--prior $filters.prior
 #if $small_variants
     --small-variants '$linked($small_variants, 'small_variants')'
 #end if

@@ -34,7 +34,7 @@ def earlyStrictParser() {
 
 // The parameters that conf/modules.config turns into ext.args.
 def rankingOptions(given) {
-    return ['min_size', 'af_key', 'skip_bad_records', 'noncoding', 'alpha', 'source', 'method', 'frequencies_genome', 'max_af', 'keep_failed', 'keep_absent', 'all_genes']
+    return ['min_size', 'af_key', 'skip_bad_records', 'noncoding', 'alpha', 'source', 'method', 'frequencies_genome', 'max_af', 'keep_failed', 'keep_absent', 'all_genes', 'prior']
         .collect { name -> given[name] }
         .join(' ')
 }
@@ -60,5 +60,8 @@ def allows(rule, value) {
         return text != 'true' && (!rule['enum'] || text in rule['enum']) && (!rule.pattern || text ==~ rule.pattern)
     }
     def numeric = rule.type == 'integer' ? text.isInteger() : text.isBigDecimal()
+    if (rule.exclusiveMinimum != null) {
+        return numeric && text.toBigDecimal() > rule.exclusiveMinimum && text.toBigDecimal() < rule.exclusiveMaximum
+    }
     return numeric && text.toBigDecimal() >= rule.minimum && (rule.maximum == null || text.toBigDecimal() <= rule.maximum)
 }

@@ -52,7 +52,7 @@ def test_every_stage_gives_each_patient_the_results_of_a_single_run(svrank):
         own, given = {"segment": reading, "phenoweight": phenotype, "rank": ["--calls", calls]}, calls
         for stage, of_stage in lines.items():
             of_stage.append(shlex.join([name, given, *own.get(stage, []), "-o", given := f"{stage}{number}"]))
-    common = {"segment": ["--noncoding=tad"], "rank": ["--frequencies", "joint.vcf"]}
+    common = {"segment": ["--noncoding=tad"], "rank": ["--frequencies", "joint.vcf", "--prior", "0.3"]}
     said = {stage: batch(stage, lines[stage], *common.get(stage, [])) for stage in lines}
 
     for number, (calls, reading, phenotype) in enumerate(patients.values()):

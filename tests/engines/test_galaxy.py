@@ -116,14 +116,14 @@ FORMS = {
         calls("trio.bcf")
         | {"hpo_file": Dataset("phenopacket.json"), "family|sample": "child", "weighting|alpha": 0.5}
         | {"filters|max_af": 1, "filters|keep_failed": True, "filters|keep_absent": True}
-        | {"filters|all_genes": True}
+        | {"filters|all_genes": True, "filters|prior": 0.3}
         | {
             "reading|min_size": 30,
             "targets|window|noncoding": "distance",
             "weighting|gene_source": "embedding",
         },
         "trio.bcf --hpo phenopacket.json --sample child --alpha 0.5 --max-af 1 --keep-failed --keep-absent "
-        "--all-genes "
+        "--all-genes --prior 0.3 "
         "--min-size 30 --noncoding distance --source embedding",
         "hg38",
     ),
@@ -363,8 +363,8 @@ steps:
        targets: {window: {noncoding: both}},
        weighting: {alpha: 1.0, gene_source: combined, literature: null, method: svrank, gene_scores: null,
                    release: {hpo_release: embedded}},
-       filters: {max_af: 0.01, keep_failed: false, keep_absent: false, all_genes: false, frequencies: null,
-                 frequencies_genome: auto}}
+       filters: {max_af: 0.01, keep_failed: false, keep_absent: false, all_genes: false, prior: 0.1,
+                 frequencies: null, frequencies_genome: auto}}
 """
 
 

@@ -76,6 +76,7 @@ COHORT = {
 }
 KNOWN = ["a/known.tsv", "b/known.tsv"]
 SETTINGS = {"alpha": "0.5", "source": "embedding", "max_af": "0.2", "noncoding": "tad", "min_size": "30"}
+SETTINGS |= {"prior": "0.3"}
 FREQUENCIES = ["a/sites.tsv", "b/sites.tsv"]
 INDEX = "data/lab's index"
 EXAMPLE_SMALL = ROOT / "examples" / "small_variants.vcf"
@@ -583,10 +584,11 @@ def test_a_bad_sheet_stops_before_any_sample_starts(nextflow, tmp_path, row, cau
 
 def test_bad_parameters_are_all_named(nextflow):
     wrong = ["--max-af", "0.1", "--alpha", "11", "--genome", "hg18", "--keep_failed", "no", "--chain"]
+    wrong += ["--prior", "1"]
     (nextflow.folder / "params.json").write_text('{"keepAbsent": true}')
     output = nextflow.run("-params-file", "params.json", *wrong, status=1)
     assert "keepAbsent is spelt keep_absent" in output
-    named = ["--max-af is not", "--input is required", "--alpha cannot", "--genome cannot"]
+    named = ["--max-af is not", "--input is required", "--alpha cannot", "--genome cannot", "--prior cannot"]
     assert [
         cause for cause in [*named, "--keep_failed cannot", "--chain cannot"] if cause not in output
     ] == []

@@ -35,6 +35,7 @@ def test_the_settings_are_the_options_of_the_command_with_their_defaults():
         ({"source": "words"}, "source must be one of"),
         ({"alpha": -1}, "alpha must be from 0 to 10"),
         ({"max_af": math.nan}, "max_af must be from 0 to 1"),
+        *(({"prior": prior}, "prior must be above 0 and below 1") for prior in (0, 1, -0.1, 10, math.nan)),
         ({"af_key": "gnomad_AF"}, "af_key must be a list"),
         ({"hpo": MARFAN}, "hpo must be a list"),
         ({"hpo": [1166]}, "hpo must be of type str, and not int"),

@@ -261,6 +261,14 @@ filters = together(
     click.option(
         "--all-genes", is_flag=True, help="List in genes.tsv the genes that are merely near an SV, too."
     ),
+    click.option(
+        "--prior",
+        type=click.FloatRange(0, 1, min_open=True, max_open=True),
+        default=defaults.PRIOR,
+        callback=_refuse_nan,
+        metavar="P",
+        help="The share of patients like this one whose findings an SV explains.",
+    ),
     input_file(
         "--small-variants",
         "The patient's small variants, annotated by VEP, to pair with SVs in recessive genes.",

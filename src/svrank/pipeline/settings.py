@@ -54,6 +54,8 @@ class Settings(PhenotypeRequest, ReadOptions, Filters, LabFiles):
         for name, (least, most) in _RANGES.items():
             if not least <= getattr(self, name) <= most:
                 raise UsageError(f"{name} must be from {least} to {most}")
+        if not 0 < self.prior < 1:
+            raise UsageError("prior must be above 0 and below 1")
         if self.min_size < defaults.LEAST_MIN_SIZE:
             raise UsageError(f"min_size must be at least {defaults.LEAST_MIN_SIZE}")
 

@@ -1,5 +1,5 @@
 name: svrank_rank
-description: Filter a patient's structural variants and put them in order
+description: Filter a patient's structural variants and put them in order; ext.args takes --prior and --max-af
 keywords: [structural variants, prioritisation, rare disease, rank]
 tools:
   - svrank:
