@@ -43,7 +43,7 @@ svrank phenoweight '$linked($stage_file, 'input')' -o weighted.parquet
 
 Weighs the scores from **svrank infer** by how well each gene fits the patient's phenotype. The output is for
 **svrank rank**. If a phenopacket gives a sex that the calls were not read with, the job stops: run
-**svrank segment** again with that sex. With no phenotype, the SVs are ranked by pathogenicity alone.
+**svrank segment** again with that sex. With no phenotype, the SVs are ranked by the calls alone.
 @HELP_STAGES@
 @HELP_PHENOTYPE@
 @HELP_ERRORS@

@@ -85,7 +85,7 @@ svrank run -o out
                 </repeat>
             </section>
             <expand macro="expect_fbn1_first">
-                <has_line_matching expression="1\t.*\tdepth\.bed,trio\.vcf\t.*\tPathogenic \(classified\.tsv\)"/>
+                <has_line_matching expression="1\t.*\tdepth\.bed,trio\.vcf\t.*\tPathogenic \(classified\.tsv\)\t\w*"/>
                 <has_line_matching expression="2\t.*\trepeats\.vcf\t.*\t45 CAG repeats in HTT.*"/>
                 <has_text_matching expression="\tpaternal\t.*\tfiltered\taffects none of the panel"/>
                 <has_text text="DMD" negate="true"/>
@@ -132,7 +132,7 @@ damaging each SV is, how well its genes fit the patient's phenotype, how rare it
 inherited. It implements the method of PhenoSV, and sends nothing outside this Galaxy server.
 
 Most patients need only the calls, the symptoms or HPO terms, and the sex. The sex may also come from a phenopacket or a
-PED file, and is otherwise inferred where the calls show it. With no phenotype, the SVs are ranked by pathogenicity alone.
+PED file, and is otherwise inferred where the calls show it. With no phenotype, the SVs are ranked by the calls alone.
 @HELP_CALLS@
 @HELP_PHENOTYPE@
 @HELP_LISTS@

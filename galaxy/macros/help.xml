@@ -67,12 +67,15 @@ open it from disk.</token>
 
 Read *Warnings and top ten* first, and then *Report*, which draws and explains each of the top candidates. @HELP_ALLOWLIST@
 
+Both say in plain words whether any SV is likely to explain the findings.
+
 *Ranked SVs* lists every SV: the ranked ones best first, then the filtered and the skipped, each with its reason.
 
 - **top_gene** is the gene through which the SV best explains the phenotype, and **relation** is how the SV reaches it.
 - **disease** is the disease that the SV would cause, if one suits its direction, genotype and parent of origin and shows one of the terms. **syndrome** names a whole chromosome, such as Trisomy 21, or an established region.
 - **p_sv** is the probability that the SV is pathogenic, whatever the phenotype. A healthy genome has dozens above 0.5.
-- **score** sets the rank. It adds the phenotype, the genotype, the evidence for the call and the family, and compares SVs within one patient only.
+- **score** sets the rank. It is the probability that the SV causes the patient's findings, calibrated on simulated patients only. By DeepSVP's methods it is their score, and no probability.
+- **tier** is *strong* from a score of 0.8, and *possible* from 0.05.
 - **phenotype_source** says what supports the top gene: its known diseases (ontology), its likeness to other genes (embedding), both, or the literature. An embedding alone is a lead, not evidence of disease.
 - **population_af** is the frequency of a matching population SV, and is empty if there is none. **frequency_note** says how few alleles it may rest on.
 - **acmg_points**, **acmg_class** and **acmg_criteria** are the part of the ACMG/ClinGen scoring of a deletion or duplication that needs no person. They do not affect the rank. *Not classified* does not clear an SV: **acmg_reason** says why the points do not apply.

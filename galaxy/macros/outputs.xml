@@ -28,7 +28,7 @@
             <action type="metadata" name="column_names" default="event,id,gene,relation,p_gene,phenotype_match,p_gene_phen,gene_score,mechanism,effect,phenotype_source,leading_ontology,articles"/>
         </expand>
         <expand macro="output" name="variants" format="tabular" file="out/variants.tsv" title="Ranked SVs" dbkey="@LABEL@">
-            <action type="metadata" name="column_names" default="rank,event,id,chrom,start,end,chrom2,pos2,svtype,length,band,genotype,zygosity,status,reason,top_gene,relation,p_sv,p_sv_phen,score,population_af,inheritance,inherited_from,family_weight,cipos,ciend,mechanism,syndrome,call_weight,genotype_weight,acmg_points,acmg_class,acmg_criteria,phenotype_source,second_hit,disease,disease_id,acmg_reason,frequency_note,unplaced_genes,sources,segregation,finding,repeat_copies,heteroplasmy,known"/>
+            <action type="metadata" name="column_names" default="rank,event,id,chrom,start,end,chrom2,pos2,svtype,length,band,genotype,zygosity,status,reason,top_gene,relation,p_sv,p_sv_phen,score,population_af,inheritance,inherited_from,family_weight,cipos,ciend,mechanism,syndrome,call_weight,genotype_weight,acmg_points,acmg_class,acmg_criteria,phenotype_source,second_hit,disease,disease_id,acmg_reason,frequency_note,unplaced_genes,sources,segregation,finding,repeat_copies,heteroplasmy,known,tier"/>
         </expand>
         <expand macro="output" name="report" format="txt" file="report.txt" title="Warnings and top ten" dbkey="@LABEL@"/>
         <expand macro="output" name="html_report" format="html" file="out/report.html" title="Report" dbkey="@LABEL@"/>

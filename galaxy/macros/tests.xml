@@ -14,7 +14,7 @@
         <output name="variants" ftype="tabular">
             <metadata name="dbkey" value="@DBKEY@"/>
             <assert_contents>
-                <has_n_columns n="46"/>
+                <has_n_columns n="47"/>
                 <has_line_matching expression="1\t.*\t@START@\t.*\tranked\t\tFBN1\texonic\t.*"/>
                 <yield/>
             </assert_contents>

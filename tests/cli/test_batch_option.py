@@ -58,7 +58,7 @@ def test_every_stage_gives_each_patient_the_results_of_a_single_run(svrank):
     for number, (calls, reading, phenotype) in enumerate(patients.values()):
         svrank("run", calls, *reading, *phenotype, *common["segment"], *common["rank"], "-o", f"run{number}")
         assert files_in(Path(f"rank{number}")) == files_in(Path(f"run{number}"))
-    warned = [line.split(": ")[1] for line in said["phenoweight"][1] if "pathogenicity alone" in line]
+    warned = [line.split(": ")[1] for line in said["phenoweight"][1] if "the calls alone" in line]
     assert warned == ["none", "none again"]
     assert [line[:-1] for line in said["rank"][0].splitlines() if line.endswith(":")] == list(patients)
 

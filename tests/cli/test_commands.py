@@ -55,7 +55,8 @@ def test_the_example_puts_the_fbn1_deletion_first(svrank, tmp_path):
         "exonic",
     )
     lines = result.stdout.splitlines()
-    assert lines[12:] == ["Rank 1 fits Marfan syndrome, which shows 2 of 2 terms."]
+    answer = json.loads((tmp_path / "summary.json").read_text())["answer"]
+    assert lines[12:] == ["Rank 1 fits Marfan syndrome, which shows 2 of 2 terms.", answer]
     assert lines[2].split()[:5] == [
         "1",
         "FBN1",
@@ -66,7 +67,7 @@ def test_the_example_puts_the_fbn1_deletion_first(svrank, tmp_path):
 
 
 def test_without_terms_the_rank_is_by_pathogenicity(svrank, tmp_path):
-    assert "pathogenicity alone" in svrank("run", EXAMPLE, "-o", tmp_path).stderr
+    assert "the calls alone" in svrank("run", EXAMPLE, "-o", tmp_path).stderr
     variants = read_tsv(tmp_path / "variants.tsv").filter(status="ranked")
     assert variants["p_sv"].is_sorted(descending=True) and variants["score"].equals(variants["p_sv"])
 

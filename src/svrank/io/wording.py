@@ -20,6 +20,18 @@ def figure(value: float | None) -> str:
     return "0.99" if 0.99 < value < 1 else f"{value:.2g}"
 
 
+def probability(value: float) -> str:
+    """As `figure`, for a probability that is never certain, though it may have been rounded to 1."""
+    return ">0.99" if value > 0.99 else figure(value)
+
+
+def percent(value: float) -> str:
+    """A probability in a sentence. It never reads as certain, either way."""
+    if value > 0.99:
+        return "over 99%"
+    return "under 1%" if value < 0.01 else f"{value:.0%}"
+
+
 def listed(words: Sequence[str]) -> str:
     """Join words as in "a, b and c"."""
     return " and ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))

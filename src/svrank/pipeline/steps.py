@@ -102,7 +102,7 @@ def prepare_phenoweight(
             raise UsageError(f"--method {settings.method} needs a phenotype, and takes no --alpha")
         sv_model = SvModel.named(settings.method, embeddings)
     elif evidence is None:
-        log.warning("no HPO terms or symptoms were given, so the rank is by pathogenicity alone")
+        log.warning("no HPO terms or symptoms were given, so the rank is by the calls alone")
     return partial(
         phenoweight, reference=reference, evidence=evidence, alpha=settings.alpha, sv_model=sv_model
     )

@@ -17,6 +17,7 @@ from svrank.io.threads import meanwhile
 from svrank.phenotype.disease_fits import DiseaseFits
 from svrank.rank import segregation
 from svrank.rank.alleles import with_relatives_calls
+from svrank.rank.answer import answer_in_words
 from svrank.rank.columns import SIGNIFICANT_DIGITS, VARIANT_COLUMNS
 from svrank.rank.declined import LEFT_OUT, without_declined, without_their_names, without_their_points
 from svrank.rank.diagnoses import diseases_of, with_diseases
@@ -32,7 +33,7 @@ from svrank.rank.probability import probabilities, tier
 from svrank.rank.score import Method, with_scores
 from svrank.rank.second_hits import compound_hits, damaging_hits, recessive_losses
 from svrank.rank.small_partners import SmallHits, with_pairs
-from svrank.rank.status import RANK, Filters, with_status
+from svrank.rank.status import HOLDS_UNPLACED_GENES, RANK, Filters, with_status
 from svrank.rank.summary import Versions, count_causes, count_statuses, digest_inputs
 from svrank.reference import Reference
 from svrank.reference.knowledge import Knowledge, knowledge_of, mixed_knowledge
@@ -76,6 +77,7 @@ class Summary(TypedDict):
     settings: RankSettings
     phenotype: PhenotypeUsed | None
     p_explained: float | None  # that any ranked SV explains the findings; None by DeepSVP's methods
+    answer: str  # in plain words
     records_in: int
     records: dict[str, int]  # by status
     reasons: dict[str, int]  # the records that are not ranked, by cause
@@ -106,7 +108,7 @@ class Ranking:
 
     def unplaced(self) -> pl.DataFrame:
         """The carried calls that hold a disease gene which the lift to GRCh38 loses, longest first."""
-        lost = self.variants.filter(pl.col("unplaced_genes").is_not_null(), pl.col("zygosity") != "absent")
+        lost = self.variants.filter(HOLDS_UNPLACED_GENES)
         return lost.sort("length", descending=True, nulls_last=True, maintain_order=True)
 
 
@@ -253,6 +255,7 @@ def _summary(
         "settings": settings,
         "phenotype": stamp.phenotype,
         "p_explained": None if p_explained is None else float(f"{p_explained:.{SIGNIFICANT_DIGITS}g}"),
+        "answer": answer_in_words(ordered, p_explained, stamp, settings),
         "records_in": stamp.calls["records"],
         "records": by_status,
         "reasons": count_causes(records)

@@ -27,6 +27,8 @@ _CAUSES = {
 FILTER = pl.Enum(list(_CAUSES))
 # For a table that is sorted by status, and then best first.
 RANK = pl.when(status="ranked").then(pl.int_range(1, pl.len() + 1)).alias("rank")
+# A carried call that holds a disease gene which the lift to GRCh38 loses.
+HOLDS_UNPLACED_GENES = pl.col("unplaced_genes").is_not_null() & (pl.col("zygosity") != "absent")
 _ARTEFACTS_NAMED = 5
 _IS_KNOWN = pl.col("known_pathogenic")
 

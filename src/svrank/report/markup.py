@@ -22,6 +22,8 @@ _TEMPLATES = Environment(
 _TEMPLATES.filters |= {
     "size": wording.size,
     "figure": wording.figure,
+    "probability": wording.probability,
+    "percent": wording.percent,
     "commas": "{:,}".format,
     "in_words": knowledge.in_words,
     "advice": knowledge.advice,

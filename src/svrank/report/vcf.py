@@ -22,7 +22,8 @@ from svrank.variants.vcf.record import CHROM, FORMAT, INFO, POS, REF
 _FIELDS = {  # column: key, type, description
     "status": ("SVRANK_STATUS", "String", "ranked, filtered or skipped"),
     "rank": ("SVRANK_RANK", "Integer", "Rank among the ranked events, from 1"),
-    "score": ("SVRANK_SCORE", "Float", "What the rank sorts by, from 0 to 1"),
+    "score": ("SVRANK_SCORE", "Float", "Probability of being the cause, or DeepSVP's score by its method"),
+    "tier": ("SVRANK_TIER", "String", "strong or possible, for a ranked event that is a candidate"),
     "top_gene": ("SVRANK_GENE", "String", "The gene with the highest score"),
     "disease": ("SVRANK_DISEASE", "String", "The disease that suits the event and the phenotype"),
     "p_sv": ("SVRANK_P_SV", "Float", "Pathogenicity of the event"),

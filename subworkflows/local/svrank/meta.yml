@@ -21,7 +21,7 @@ output:
   - genes: { type: file, description: "[ val(meta), path(tsv) ]: one row per event and gene" }
   - vcf: { type: file, description: "[ val(meta), path(vcf) ]: for VCF or BCF calls, with SVRANK_* fields; a list in their order if there are several" }
   - tbi: { type: file, description: "[ val(meta), path(tbi) ]: the VCF's index, or a list likewise" }
-  - summary: { type: file, description: "[ val(meta), path(json) ]: versions, settings, counts and the top ten" }
+  - summary: { type: file, description: "[ val(meta), path(json) ]: the answer, versions, settings, counts and the top ten" }
   - report: { type: file, description: "[ val(meta), path(html) ]: one page that explains the top candidates" }
   - small_variants: { type: file, description: "[ val(meta), path(tsv) ]: if given with a phenotype, the small variants, best first" }
   - small_variants_summary: { type: file, description: "[ val(meta), path(json) ]: their settings and counts" }

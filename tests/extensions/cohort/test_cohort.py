@@ -188,9 +188,39 @@ def test_the_cohort_table_names_the_disease_and_opens_earlier_summaries(svrank, 
     (tmp_path / "list").write_text("\n".join(map(json.dumps, entries)))
     svrank("cohort", "table", tmp_path / "list", "-o", tmp_path)
     cohort = read_tsv(tmp_path / "cohort.tsv")
-    assert cohort.columns[-5:] == ["not_understood", "disease", "syndrome", "warnings", "knowledge"]
+    assert cohort.columns[-8:-3] == ["not_understood", "disease", "syndrome", "warnings", "knowledge"]
     assert cohort["disease", "syndrome"].rows() == [(None, "A syndrome"), (disease, None)]
     assert read_tsv(tmp_path / "candidates.tsv").filter(rank=1)["disease"].to_list() == [None, disease]
+
+
+def test_the_cohort_table_gives_each_answer_and_none_for_an_earlier_release(svrank, tmp_path):
+    def summary_of(calls, *options):
+        svrank("run", calls, "--genome", "GRCh38", "--hpo", MARFAN, *options, "-o", tmp_path / "run")
+        return json.loads((tmp_path / "run/summary.json").read_text())
+
+    fbn1 = "chr15:48452562-48463240:DEL"
+    earlier = summary_of(fbn1)
+    del earlier["p_explained"], earlier["answer"], earlier["settings"]["prior"], earlier["top"][0]["tier"]
+    summaries = {
+        "A": earlier,
+        "B": (found := summary_of(fbn1)),
+        "C": (nothing := summary_of("chr2:5000000-5000100:DEL")),
+        "D": (deepsvp := summary_of(fbn1, "--method", "deepsvp-max")),
+        "E": None,
+    }
+    entries = [{"sample": name, "summary": each} for name, each in summaries.items()]
+    (tmp_path / "list").write_text("\n".join(map(json.dumps, entries)))
+    svrank("cohort", "table", tmp_path / "list", "-o", tmp_path)
+    cohort = read_tsv(tmp_path / "cohort.tsv")
+    assert cohort.columns[-3:] == ["p_explained", "tier", "answer"]
+    assert cohort[:, -3:].rows() == [
+        (None, None, None),
+        (found["p_explained"], "strong", found["answer"]),
+        (nothing["p_explained"], None, nothing["answer"]),
+        (None, None, deepsvp["answer"]),
+        (None, None, None),
+    ]
+    assert read_tsv(tmp_path / "candidates.tsv")["tier"].to_list() == [None, "strong", None, None]
 
 
 def test_the_cohort_table_repeats_the_warnings_as_text(svrank, tmp_path):

@@ -92,7 +92,7 @@ output:
           description: Sample information, with an id
       - "*.summary.json":
           type: file
-          description: Versions, settings, counts and the top ten
+          description: The answer, versions, settings, counts and the top ten
           pattern: "*.summary.json"
           ontologies: []
   report:

@@ -22,13 +22,14 @@ _NAMES = ("disease", "syndrome")  # of the best too, but the summaries of earlie
 _COLUMNS = (
     *("sample", "status", *_OF_THE_BEST, "vcf_sample", "genome", "sex", "hpo_terms", "hpo_ignored"),
     *("records", "ranked", "filtered", "skipped", "reasons", "not_understood", *_NAMES, "warnings"),
-    "knowledge",
+    *("knowledge", "p_explained", "tier", "answer"),
 )
 _IN_MULTIQC = {
     "status": {"title": "Status"},
     "top_gene": {"title": "Top gene"},
     "svtype": {"title": "Top SV"},
     "score": {"title": "Top score", "format": "{:.3g}", "min": 0, "max": 1},
+    "tier": {"title": "Top tier"},
     "hpo_terms": {"title": "HPO terms", "format": "{:,.0f}"},
     **{name: {"title": name.title(), "format": "{:,.0f}"} for name in ("ranked", "filtered", "skipped")},
 }
@@ -56,7 +57,7 @@ def write_cohort(summaries: Path, folder: Path) -> None:
     best = pl.DataFrame(candidates or {"sample": []}, infer_schema_length=None)
     with written_together(paths) as drafts:
         cohort_draft, candidates_draft, multiqc_draft = drafts.values()
-        write_table(cohort, cohort_draft, ("sample", "vcf_sample", "not_understood", "warnings"))
+        write_table(cohort, cohort_draft, ("sample", "vcf_sample", "not_understood", "warnings", "answer"))
         write_table(best.sort("sample", maintain_order=True), candidates_draft)
         write_json(multiqc_draft, _for_multiqc(cohort), indent=1)
 
@@ -82,6 +83,10 @@ def _describe(summary: "Summary") -> dict[str, object]:
         # A warning may hold a semicolon itself.
         "warnings": " | ".join(summary.get("warnings", ())) or None,
         "knowledge": in_words(summary["knowledge"]) if "knowledge" in summary else None,
+        # An earlier release gave no answer, which is not the same as finding nothing.
+        "p_explained": summary.get("p_explained"),
+        "tier": top[0].get("tier") if top else None,
+        "answer": summary.get("answer"),
     }
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from markupsafe import Markup
 
+from svrank import policy
 from svrank.rank import Ranking
 from svrank.rank.score import Method
 from svrank.reference import Reference
@@ -34,6 +35,7 @@ def write_page(
         failed=ranking.failed_but_high(),
         unplaced=ranking.unplaced(),
         candidates=describe_candidates(ranking, reference, heat_maps),
+        policy=policy,
         locus=locus,
         article_link=article_link,
         disease_link=disease_link,
