@@ -1,5 +1,5 @@
 name: svrank_rank
-description: Filter a patient's structural variants and put them in order
+description: Filter a patient's structural variants and put them in order; ext.args takes --prior and --max-af
 keywords: [structural variants, prioritisation, rare disease, rank]
 tools:
   - svrank:
@@ -92,7 +92,7 @@ output:
           description: Sample information, with an id
       - "*.summary.json":
           type: file
-          description: Versions, settings, counts and the top ten
+          description: The answer, versions, settings, counts and the top ten
           pattern: "*.summary.json"
           ontologies: []
   report:
