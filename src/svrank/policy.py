@@ -154,6 +154,10 @@ GENES_WITH_A_DISEASE = 0.26
 # genes, so one article on a stray phrase would otherwise outweigh all the terms.
 MOST_FROM_PHRASES = 3.0
 
+# The best gene's likelihood ratio, for an earlier release's stage file that kept neither it nor the means to
+# work it out. Symptoms in the literature, and tables of gene scores, give a few hundred.
+USUAL_BEST_RATIO = 300.0
+
 # ---- Fit of a loss or gain that is pathogenic as a whole
 
 # The least likelihood of such an event's genes, against the average disease gene's. HPO seldom links these

@@ -17,6 +17,8 @@ def figure(value: float | None) -> str:
         return ""
     if 0 < value < 0.0001:
         return f"{value:.0e}".replace("e-0", "e-")
+    if value >= 99.5:
+        return f"{float(f'{value:.2g}'):,.0f}"
     return "0.99" if 0.99 < value < 1 else f"{value:.2g}"
 
 

@@ -8,6 +8,7 @@ from svrank.phenotype.embeddings import shipped_embeddings
 from svrank.phenotype.ontology import ontology_of
 from svrank.phenoweight.fits import causes_by_origin
 from svrank.phenoweight.landscapes import landscapes_of
+from svrank.rank.call_signs import doubtful_places
 from svrank.reference import Reference
 from svrank.reference.repeats import expandable_repeats
 from svrank.reference.transcript import numbered_exons
@@ -26,6 +27,7 @@ def of_the_reference(reference: Reference) -> list[Callable[[], object]]:
         lambda: reference.counted_sites,
         lambda: reference.repeat_lengths,
         lambda: expandable_repeats(reference),
+        lambda: doubtful_places(reference),
         lambda: numbered_exons(reference.genes),
         lambda: known_genes(reference),
         lambda: reference.digests,

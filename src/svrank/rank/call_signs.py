@@ -101,7 +101,7 @@ def _of_the_place(events: pl.DataFrame, reference: Reference) -> pl.DataFrame:
         covered = track.bases(starts, ends) / (ends - starts).clip(1)
         return np.where(by_ends, at_ends(track, policy.REPEAT_REACH), covered)
 
-    places = _places(reference)
+    places = doubtful_places(reference)
     carried = events.select(_IS_CARRIED).to_series().fill_null(False).to_numpy()
     # A shorter loss from exon to exon has its own mechanism, and an exome's calls end at exons anyway.
     is_far = (parts["kind"] == "BND").to_numpy() | (ends - starts > policy.LONGEST_SURE_JUNCTION)
@@ -137,7 +137,7 @@ def _crowding(starts: Ints, ends: Ints, rows: Ints, carried: Bools) -> Floats:
 
 
 @last_kept
-def _places(reference: Reference) -> dict[str, Track | None]:
+def doubtful_places(reference: Reference) -> dict[str, Track | None]:
     """Only an updated reference has the repeats, the duplications and the insertions."""
     is_common = pl.col("seen") > MAX_AF * pl.col("total")
     insertions = [

@@ -68,7 +68,7 @@ def with_diseases(
         .select("row", "change", "origin", gene_row="top_row", as_recessive="recessive")
     )
     by_gene = of_genes(top_genes, events, diseases, reference)
-    if method is Method.PHENOTYPE:
+    if not method.is_deepsvps:
         # The score weighed the gene for one mode, so a disease of the other mode is not what it ranked.
         by_gene = by_gene.filter(pl.when("as_recessive").then("recessive").otherwise("dominant") > 0)
     whole = diseases_as_a_whole(events, reference)

@@ -70,7 +70,8 @@ class EventRecord(TypedDict):
     mechanism: str
     change: str | None
     syndrome: str | None
-    kind: str | None
+    doubts: dict[str, float]
+    peers: float
     recessive: bool | None
     credible_af: float | None
     inheritance: str | None
@@ -85,7 +86,10 @@ class EventRecord(TypedDict):
     pairs: list[PairRecord] | None
     paired: float
     # The factors of the score. A row has values only for its method's, which rank/score.py lists.
+    prior_odds: float
     effect: float
+    disease_weight: float
+    other_genes: float
     fit: float
     genotype_weight: float
     call_weight: float | None

@@ -16,7 +16,7 @@ from svrank.io.outputs import written_together
 from svrank.io.parquet import Layout, scan_parquet, sink_parquet, write_parquet
 from svrank.io.stored import require_known_format
 from svrank.reference import Reference
-from svrank.stage.migration import in_current_format, in_current_stamp, on_reference
+from svrank.stage.migration import in_current_format, in_current_stamp, on_reference, with_best_ratio
 
 _METADATA_KEY = "svrank"
 _ATTACHED = "svrank:"
@@ -38,6 +38,7 @@ def read_chunks(path: Path, reference: Reference | None = None) -> Iterator[Tabl
         events = scan_parquet(path)
         if stamp.format_version < FORMAT_VERSION:
             events, stamp = in_current_format(events, stamp), in_current_stamp(stamp)
+            stamp = with_best_ratio(stamp, attached, reference)
         for offset, length in chunk_bounds(events):
             chunk = Table(events.slice(offset, length).collect(), stamp, str(path), attached)
             yield on_reference(chunk, reference)

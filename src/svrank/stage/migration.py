@@ -1,21 +1,26 @@
 """Bringing an earlier release's stage file up to date: its format, and the reference behind it."""
 
 import logging
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache
 from typing import cast
 
 import polars as pl
 
+from svrank import policy
 from svrank.annotate.stage import GENE_KNOWLEDGE
-from svrank.defaults import METHOD
+from svrank.defaults import METHOD, TERM_SOURCES
 from svrank.errors import DataError
 from svrank.events.columns import CALLS, QUALITY, SUPPORT, WEIGHED_GENE, schema
 from svrank.events.nesting import nested, unnested
 from svrank.events.stamp import FORMAT_VERSION, FileRead, Stage, Stamp
 from svrank.events.table import Table
 from svrank.genome.chromosomes import CHROMOSOME, axis_intervals
+from svrank.phenotype.evidence import evidence_from_terms
+from svrank.phenoweight.fits import best_ratio
 from svrank.phenoweight.stage import ARTICLES
+from svrank.rank.diagnoses import diseases_of
 from svrank.reference import Reference
 from svrank.reference.earlier import WithEarlierGenes, earlier_genes, earlier_ids
 from svrank.reference.lift import MAPPED_BUILD
@@ -88,6 +93,28 @@ def in_current_stamp(stamp: Stamp) -> Stamp:
     calls["files"] = [FileRead(name=calls["name"], digest=digest, records=calls["records"])]
     calls["warnings"] = []
     return replace(stamp, calls=calls, settings=settings, format_version=FORMAT_VERSION)
+
+
+def with_best_ratio(stamp: Stamp, attached: Mapping[str, bytes], reference: Reference) -> Stamp:
+    """Formats 1 to 6 kept each fit as a share of the best gene's, but not that gene's own likelihood ratio.
+
+    It is worked out again where the terms were matched to diseases or embeddings.
+    """
+    if not (phenotype := stamp.phenotype):
+        return stamp
+    source = phenotype.get("genes_by", "ontology")
+    diseases = diseases_of(Table(pl.DataFrame(), stamp, attached=attached), reference)
+    if diseases and source in TERM_SOURCES:
+        terms, ontology = diseases.terms, diseases.ontology
+        ratio = best_ratio(
+            evidence_from_terms(terms, ontology, reference.genes, diseases.excluded, source), reference
+        )
+    else:
+        ratio = policy.USUAL_BEST_RATIO
+        log.warning(
+            "the probabilities are rough for a file this old; run `svrank phenoweight` again for exact ones"
+        )
+    return replace(stamp, phenotype=phenotype | {"best_ratio": ratio})
 
 
 def _with_the_whole_case(events: pl.LazyFrame, stage: Stage) -> pl.LazyFrame:

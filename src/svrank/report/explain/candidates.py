@@ -43,8 +43,8 @@ def explain_candidates(
     model, windows = _model_that_scored(candidates), Windows.of(candidates, reference)
     if windows is None or model.file.id != candidates.stamp.model:
         return _without(events, "an earlier svrank scored these calls; start again from `svrank segment`")
-    by_phenotype = Method.of(candidates.stamp) is Method.PHENOTYPE
-    genes = [_distant_top_gene(event) if by_phenotype else None for event in events]
+    by_deepsvp = Method.of(candidates.stamp).is_deepsvps
+    genes = [None if by_deepsvp else _distant_top_gene(event) for event in events]
     # Every stage keeps the columns of the calls, so the candidates can enter the first stage as they are.
     as_calls = replace(candidates, stamp=replace(candidates.stamp, stage="calls"))
     try:
@@ -74,7 +74,7 @@ def _model_that_scored(candidates: Table) -> Model:
 
 
 def _distant_top_gene(event: EventRecord) -> str | None:
-    """The phenotype can pick a gene outside the SV. Its p_gene is then explained, as it has no part in p_sv.
+    """The score can pick a gene outside the SV. Its p_gene is then explained, as it has no part in p_sv.
 
     A p_gene of 0 means that the model never saw the gene, so there is nothing to explain.
     """

@@ -55,7 +55,7 @@ class _Sources:
         self.regulation = regulatory_effects(table.events, reference)
         self.gene_ids = reference.genes.table.select("hgnc_id", "ensembl")
         self.notation = Notation(reference)
-        self.loci = Loci(reference, ranking.declined, by_phenotype=Method.of(table.stamp) is Method.PHENOTYPE)
+        self.loci = Loci(reference, ranking.declined, as_probabilities=not Method.of(table.stamp).is_deepsvps)
 
 
 class Gene:

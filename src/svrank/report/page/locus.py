@@ -14,7 +14,7 @@ from svrank.reference.transcript import Transcript
 from svrank.report.page.parts import Part
 
 LEFT, WIDTH = 112, 880  # the room for the labels, and for the genome beside them
-# The least score of each shade. With a phenotype, scores span many orders of magnitude.
+# The least score of each shade. As probabilities, scores span many orders of magnitude.
 SHADES = {True: (0, 0.001, 0.01, 0.1), False: (0, 0.1, 0.5, 0.9)}
 _TRACKS = {"Regulatory": "regulatory", "Enhancers": "enhancers", "TAD boundaries": "tad_boundaries"}
 _NARROWEST = 20_000
@@ -116,10 +116,12 @@ class Drawing(NamedTuple):
 class Loci:
     """Lays out the drawings of any event's surroundings."""
 
-    def __init__(self, reference: Reference, unnamed: Collection[str] = (), *, by_phenotype: bool) -> None:
+    def __init__(
+        self, reference: Reference, unnamed: Collection[str] = (), *, as_probabilities: bool
+    ) -> None:
         """The `unnamed` genes are drawn without their names."""
         self._unnamed = set(reference.genes.symbols.is_in(unnamed).arg_true()) if unnamed else set()
-        self._reference, self._shades = reference, SHADES[by_phenotype]
+        self._reference, self._shades = reference, SHADES[as_probabilities]
         sites = reference.population
         self._sites = [sites[name].to_physical().to_numpy() for name in ("chrom", "start", "end", "af")]
 

@@ -8,7 +8,8 @@ from svrank.events.stamp import PhenotypeUsed, Stamp
 from svrank.io.wording import figure
 from svrank.phenotype.embeddings import ONTOLOGIES
 from svrank.phenoweight.syndromes import OVER_10_MB
-from svrank.rank.score import FACTORS, Method
+from svrank.rank.call_signs import CALL_SIGNS
+from svrank.rank.score import DEEPSVP_FACTORS, FACTORS, Method
 from svrank.rank.second_hits import WITHOUT_A_NORMAL_COPY
 from svrank.report.records import EventRecord, GeneRecord
 
@@ -24,11 +25,13 @@ _LOWERED_BY = {
     "left intact": "a whole copy of the gene probably remains",
 }
 _PAIRED = "A small variant may damage the gene's other copy."
-_UNWEIGHTED = "The model's p_sv. No phenotype weighs in this rank."
 _BY_A_LIST = "A set value, and not the model's, for this finding:"
-_LISTED_FIT = "How well the diseases that such a change causes fit the terms. The best-fitting gene has 1."
+_SCALE = "The average disease gene has 1."
+_LISTED_FIT = f"How well the diseases that such a change causes fit the terms. {_SCALE}"
+_PRIOR = "The odds that such a patient has a causal SV, before any call is seen."
+_OTHER_GENES = "It could also be the cause through another of its genes."
 _SLIGHT = 0.9  # a weight above this needs no explanation
-_SCALE = "The genome's best-fitting gene has 1."
+_NOTABLE_DOUBT, _MOST_DOUBTS = 2, 3  # a sign is named if it doubles the doubt, and only so many are
 
 
 @dataclass(frozen=True)
@@ -39,7 +42,7 @@ class Factor:
 
 
 def factors(event: EventRecord, stamp: Stamp, *, has_disease: bool, sex_linked: bool) -> list[Factor]:
-    """Name and explain each factor that applies to the event. Their product is its score.
+    """Name and explain each factor that applies. Their product is the event's odds, or DeepSVP's score.
 
     `has_disease` and `sex_linked` are of its top gene.
     """
@@ -47,37 +50,61 @@ def factors(event: EventRecord, stamp: Stamp, *, has_disease: bool, sex_linked: 
 
     def explained(column: str) -> Factor | None:
         match column:
-            case "effect" | "p_sv" if event["finding"]:
-                return Factor("Effect", event["p_sv"], f"{_BY_A_LIST} {event['finding']}.")
-            case "fit" if event["finding"]:
-                return Factor("Fit to the phenotype", float(f"{event['fit']:.4g}"), _LISTED_FIT)
+            case "prior_odds":
+                return Factor("Prior odds", event["prior_odds"], _PRIOR)
+            case "effect" if event["finding"]:
+                return Factor("Effect", event["effect"], f"{_BY_A_LIST} {event['finding']}.")
             case "genotype_weight" | "call_weight" if not event["parts"]:
                 return None  # a mitochondrial deletion has neither
             case "effect":
                 return Factor("Effect on the gene", event["effect"], _effect(event["genes"][0]))
+            case "disease_weight":
+                return Factor("Cause of disease", event["disease_weight"], _disease(event))
             case "fit":
                 # Rounded, because a fit of 1 is a sum of shares, and may fall a hair short of it.
                 fit = float(f"{event['fit']:.4g}")
-                return Factor("Fit to the phenotype", fit, _fit(event, has_disease, stamp.phenotype or {}))
+                if method is Method.PATHOGENICITY:
+                    return Factor("Known disease", fit, _without_terms(event))
+                why = _LISTED_FIT if event["finding"] else _fit(event, has_disease, stamp.phenotype or {})
+                return Factor("Fit to the phenotype", fit, why)
             case "genotype_weight":
                 return Factor("Genotype", event["genotype_weight"], _genotype(event, sex_linked))
             case "call_weight":
                 weight = event["call_weight"]
                 return (
-                    None if weight is None else Factor("Evidence for the call", weight, _call(event, weight))
+                    None if weight is None else Factor("Evidence for the call", weight, _call(event, method))
                 )
             case "family_weight":
                 weight = event["family_weight"]
                 return None if weight is None else Factor("Family", weight, _family(event, weight))
-            case "p_sv":
-                return Factor("Pathogenicity", event["p_sv"], _UNWEIGHTED)
+            case "other_genes":
+                is_notable = event["other_genes"] > 1 / _SLIGHT
+                return Factor("Other genes", event["other_genes"], _OTHER_GENES) if is_notable else None
             case "deepsvp_score":
                 return Factor("DeepSVP", event["deepsvp_score"], _deepsvp(event, method))
             case "pair_weight":
                 return Factor("Second hit", event["pair_weight"], _PAIRED) if event["paired"] else None
         raise NotImplementedError(f"the report has no words for the factor {column}")
 
-    return [factor for factor in map(explained, FACTORS[method]) if factor]
+    columns = DEEPSVP_FACTORS if method.is_deepsvps else FACTORS
+    return [factor for factor in map(explained, columns) if factor]
+
+
+def _disease(event: EventRecord) -> str:
+    if event["finding"]:
+        return "A set value. The less sure such a finding is, the more healthy people have it."
+    mode = "recessive" if event["recessive"] else "dominant"
+    text = f"How much more often such a change causes a {mode} disease than it is found in a healthy person."
+    return f"{text} This goes by its type, size and mechanism, and by what is known of the gene's dosage."
+
+
+def _without_terms(event: EventRecord) -> str:
+    if event["finding"] or (event["syndrome"] and event["genes"][0]["relation"] in DIRECT):
+        return "No terms were weighed. Such a change has a known disease."
+    return (
+        f"No terms were weighed. It is 1 if such a change to {event['top_gene']} causes all of its known "
+        "diseases, and less if only some or none."
+    )
 
 
 def _effect(gene: GeneRecord) -> str:
@@ -98,11 +125,9 @@ def _effect(gene: GeneRecord) -> str:
 def _fit(event: EventRecord, has_disease: bool, phenotype: PhenotypeUsed) -> str:
     name = event["top_gene"]
     if event["aneuploidy"] and phenotype.get("genes_by") in ("ontology", "combined"):
-        return (
-            f"How well the features of {event['aneuploidy']} fit the terms, or else a set minimum. {_SCALE}"
-        )
+        return f"How well the features of {event['aneuploidy']} fit the terms, or else the average. {_SCALE}"
     if "terms" not in phenotype:
-        text = f"By the place of {name} in the table of gene scores; its first gene has 1."
+        text = f"By the place of {name} in the table of gene scores. {_SCALE}"
     elif phenotype.get("genes_by") == "literature":
         shared = "shares articles" if event["genes"][0]["articles"] else "shares no article"
         text = f"In the literature index, {name} {shared} with the symptoms. {_SCALE}"
@@ -123,7 +148,7 @@ def _fit(event: EventRecord, has_disease: bool, phenotype: PhenotypeUsed) -> str
             why = "is over 10 Mb"
         else:
             why = "covers all or most of an established region"
-        text += f" As the SV {why}, its genes get at least its syndrome's fit, or a set minimum."
+        text += f" As the SV {why}, its genes get at least its syndrome's fit, or the average."
     return text
 
 
@@ -172,7 +197,9 @@ def _genotype(event: EventRecord, sex_linked: bool) -> str:
     if event["genotype_weight"] > _SLIGHT:
         return text
     if event["mechanism"] == "whole gene gained":
-        text += " A whole gain counts less unless ClinGen has evidence that an extra copy causes disease."
+        text += (
+            " A whole gene's gain leaves its other copies working." if recessive and not sex_linked else ""
+        )
     elif recessive and zygosity not in WITHOUT_A_NORMAL_COPY:
         if sex_linked:
             text += " On X, one copy in a female may leave her a healthy carrier, or affected."
@@ -185,15 +212,20 @@ def _genotype(event: EventRecord, sex_linked: bool) -> str:
     return text
 
 
-def _call(event: EventRecord, weight: float) -> str:
-    if event["depth_is_silent"]:
+def _call(event: EventRecord, method: Method) -> str:
+    if method.is_deepsvps:
         return "It rests on a junction, and a depth caller that would have seen such a change calls none."
-    peers = f"this file's other calls of its kind ({event['kind']})"
+    if event["finding"]:
+        return "Its reads were weighed in the effect."
+    text = "The chance that it is a real and rare allele."
+    doubts = sorted(event["doubts"].items(), key=lambda sign: -sign[1])[:_MOST_DOUBTS]
+    if named := [CALL_SIGNS[sign] for sign, doubt in doubts if doubt >= _NOTABLE_DOUBT]:
+        text += f" Against that, {'; '.join(named)}."
+    if event["peers"] > 1 and (event["call_weight"] or 0) < _SLIGHT:
+        text += f" The file has {event['peers']:,.0f} other rare calls of its kind."
     if event["unconfirmed_junction"]:
-        return f"No read depth confirms it, so genes between its ends count little. It competes with {peers}."
-    if weight > _SLIGHT:
-        return f"Few of {peers} are likely to damage a gene."
-    return f"It competes with {peers}, and this gene with any others that the SV affects."
+        text += " No read depth confirms it."
+    return text
 
 
 def _family(event: EventRecord, weight: float) -> str:
