@@ -42,21 +42,24 @@ class Calls:
 
     events: pl.DataFrame
     genes: pl.DataFrame
+    hidden: pl.DataFrame  # the events that are not ranked, against which a call's quality is set too
 
     @staticmethod
     def of(calls, reference, model, kept=True):
         """The ranked events of a table of calls, or those of them for which `kept` holds."""
         weighted = phenoweight(score_events(calls, reference, model), reference, None)
-        ranked = filtered(weighted, reference, Filters(), FrequencyFiles()).filter(kept, status="ranked")
+        events = filtered(weighted, reference, Filters(), FrequencyFiles()).filter(kept)
+        ranked, hidden = events.filter(status="ranked"), events.filter(pl.col("status") != "ranked")
         genes = unnested(ranked, "genes").select(
-            "row", "gene_row", "relation", "p_gene", "effect", "mechanism", "holds_end", "least_fit"
+            "row", "gene_row", "gene", "relation", "p_gene", "effect", "mechanism", "holds_end", "least_fit"
         )
-        return Calls(ranked.drop("genes"), with_changes(genes, ranked, reference))
+        return Calls(ranked.drop("genes"), with_changes(genes, ranked, reference), hidden.drop("genes"))
 
     def __add__(self, other):
         moved = other.genes.with_columns(pl.col("row") + self.events.height)
         renumbered = self.events.with_columns(pl.col("records") + MOST_CALLS)  # no record is in both
-        return Calls(pl.concat([renumbered, other.events]), pl.concat([self.genes, moved]))
+        hidden = pl.concat([self.hidden.with_columns(pl.col("records") + MOST_CALLS), other.hidden])
+        return Calls(pl.concat([renumbered, other.events]), pl.concat([self.genes, moved]), hidden)
 
 
 class Genome:

@@ -1,4 +1,4 @@
-"""Whether the causal SV comes first, whether the score is its probability, and whether none is found in health.
+"""Whether the causal SV comes first, whether its score is a probability, and whether health gives none.
 
 Each solved case is planted in each whole genome, as that genome's caller would write it. The same genome with
 the same terms, and no causal SV, is the patient in whom nothing should be found.
@@ -13,23 +13,21 @@ from pathlib import Path
 
 import polars as pl
 
+from benchmarks.event_odds import event_odds, with_ratios, with_scores
 from benchmarks.probability_report import report
 from benchmarks.solved_cases import solved_cases
 from recipes.call_sets import CALL_SETS
 from recipes.patients import usable_terms
 from recipes.planted_genomes import HEALTHY, planted_events, planter_of, side_by_side, with_status
-from svrank.defaults import PRIOR
 from svrank.events.nesting import unnested
 from svrank.infer.model import Model
 from svrank.phenotype.evidence import evidence_from_terms, evidence_without_terms
 from svrank.phenotype.ontology import ontology_of
 from svrank.phenoweight import phenoweight
-from svrank.phenoweight.fits import best_ratio, gene_fits
 from svrank.phenoweight.syndromes import KnownLoci
 from svrank.pipeline import score_events
 from svrank.rank import rank
-from svrank.rank.odds import likelihood_ratio, with_suited_mode, with_weights_by_mode
-from svrank.rank.probability import explanations, probabilities
+from svrank.rank.odds import with_weights_by_mode
 from svrank.rank.score import with_call_weights, with_changes
 from svrank.rank.status import STATUS
 from svrank.rank.weights import shipped_weights
@@ -39,9 +37,11 @@ from svrank.variants import read_calls
 LEAST_WEIGHT = 1e-9  # a healthy gene's, before its fit. Below it no terms could make the gene matter.
 MOST_RIVALS = 200  # of a genome's events, the best; a cause below them all has no rank
 _ON_X_OR_Y = pl.col("chrom").str.contains("[XY]")
-_KEPT = ("call_set", "patient", "event", "chrom", "allele", "aneuploidy", "svtype", "parts", "causes")
-_KEPT += ("listed_effect", "syndrome", "junction_only", "depth_is_silent", "tandem", "inherited_from")
-_KEPT += ("stated_origin", "zygosity", "father", "mother")
+_KEPT = (
+    *("call_set", "patient", "event", "chrom", "allele", "aneuploidy", "svtype", "parts", "causes"),
+    *("listed_effect", "syndrome", "junction_only", "depth_is_silent", "tandem", "inherited_from"),
+    *("stated_origin", "zygosity", "father", "mother"),
+)
 
 
 @dataclass(frozen=True)
@@ -75,14 +75,7 @@ class Weighed:
 
     def odds(self, loci, evidence, reference):
         """The events with their odds and their top gene, as rank/score.py gives them."""
-        fits = gene_fits(self.genes, self.events, loci, evidence, reference, 1)
-        genes = with_suited_mode(self.genes.hstack(fits), best_ratio(evidence, reference))
-        ratio = pl.col("ratio")
-        of_top = pl.col("gene", "mechanism", "recessive", "other_copy", "call_weight", "fit").get(
-            ratio.arg_max()
-        )
-        found = genes.with_columns(ratio=likelihood_ratio()).group_by("row", maintain_order=True)
-        found = found.agg(of_top, odds=ratio.sum() * PRIOR / (1 - PRIOR)).rename({"gene": "top_gene"})
+        found = event_odds(with_ratios(self.genes, self.events, loci, evidence, reference))
         return self.events.select("call_set", "patient", "event", "chrom", "allele", "aneuploidy").hstack(
             found
         )
@@ -104,9 +97,7 @@ def weighed(call_set, healthy, planted, reference):
 
 def scored(events):
     """Best first, with a planted event after any that ties with it."""
-    events = events.with_columns(explanations(events), status=pl.lit("ranked"))
-    scores, p_explained = probabilities(events)
-    events = events.with_columns(scores, is_cause=pl.col("patient") != HEALTHY, p_explained=p_explained)
+    events = with_scores(events).with_columns(is_cause=pl.col("patient") != HEALTHY)
     return events.sort("score", "odds", "is_cause", descending=[True, True, False]).with_row_index("rank", 1)
 
 

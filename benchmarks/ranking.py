@@ -1,4 +1,4 @@
-"""Where the causal SV comes among a genome's calls."""
+"""Where the causal SV comes among a genome's calls, by each of svrank's methods and by PhenoSV's formula."""
 
 import argparse
 import logging
@@ -12,6 +12,7 @@ import numpy as np
 import polars as pl
 from liftover import ChainFile
 
+from benchmarks.event_odds import event_odds, with_ratios, with_scores
 from benchmarks.planting import add_genome_options, genomes_named, records_of
 from benchmarks.ranking_report import DEFAULT, NOISY, report
 from recipes.patients import Noise, read_cases, usable_terms
@@ -24,9 +25,10 @@ from svrank.phenotype.literature.index import Literature
 from svrank.phenotype.literature.ratios import gene_ratios
 from svrank.phenotype.ontology import Ontology
 from svrank.phenoweight.deepsvp import SvModel
-from svrank.phenoweight.fits import gene_fits
 from svrank.phenoweight.syndromes import KnownLoci
-from svrank.rank.score import Method, product_of_factors, with_suited_mode, with_weights_by_mode
+from svrank.rank.odds import with_weights_by_mode
+from svrank.rank.score import with_call_weights
+from svrank.rank.weights import shipped_weights
 from svrank.reference import Reference
 
 ALPHAS = (0.2, 0.4, 0.6, 0.8, 1.0)
@@ -55,20 +57,14 @@ def place(scores, planted):
 
 def places(calls, planted, evidence, causal_genes, reference):
     """The causal SV's rank by each method, and the causal gene's among its event's genes."""
-    genes = with_weights_by_mode(calls.genes, calls.events, reference).select(
-        *("row", "gene_row", "relation", "mechanism", "effect", "holds_end", "least_fit"),
-        *("call_weight", "dominant_genotype", "recessive_genotype", "dominant_family", "recessive_family"),
-    )
+    events = with_call_weights(pl.concat([calls.events, calls.hidden]), reference).head(calls.events.height)
+    genes = with_weights_by_mode(calls.genes, events, reference, shipped_weights())
     rows, firsts = genes["gene_row"].to_numpy(), np.flatnonzero(genes["row"].is_first_distinct())
-    loci = KnownLoci.of(calls.events, reference)
-    of_genes = {
-        method: with_suited_mode(genes.hstack(gene_fits(genes, calls.events, loci, given, reference, 1)))
-        .select(product_of_factors(Method.PHENOTYPE))
-        .to_series()
-        .to_numpy()
-        for method, given in evidence.items()
-    }
-    scores = {method: np.maximum.reduceat(values, firsts) for method, values in of_genes.items()}
+    loci, scores, of_genes = KnownLoci.of(events, reference), {}, {}
+    for method, given in evidence.items():
+        fitted = with_ratios(genes, events, loci, given, reference)
+        scored = with_scores(events.select("allele", "aneuploidy").hstack(event_odds(fitted)))
+        scores[method], of_genes[method] = scored["score"].to_numpy(), fitted["ratio"].to_numpy()
     # As in the paper, a coding SV is matched by the genes that it hits, and any other by its neighbours.
     hit = pl.col("mechanism").is_in(["disrupted", "whole gene gained", "near exon"])
     counted = genes.select(hit | ~hit.any().over("row")).to_series().to_numpy()
@@ -83,7 +79,7 @@ def places(calls, planted, evidence, causal_genes, reference):
         for method in METHODS[1:]:
             found = SvModel.named(method).scores(calls.events, matched, reference)
             scores[method + source.removeprefix(DEFAULT)] = found.to_numpy()
-    scores |= {"no phenotype": p_sv, "size alone": calls.events["length"].fill_null(0).to_numpy()}
+    scores |= {"`p_sv` alone": p_sv, "size alone": calls.events["length"].fill_null(0).to_numpy()}
 
     own = (
         (genes["row"] == scores[DEFAULT][:planted].argmax()).to_numpy()

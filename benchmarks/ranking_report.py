@@ -7,7 +7,7 @@ import polars as pl
 DEFAULT, NOISY = "svrank", "svrank, noisy terms"
 TOPS = (1, 5, 10, 20)
 _BANDS = {"under 1 kb": 1e3, "1 to 50 kb": 5e4, "50 kb to 1 Mb": 1e6, "1 Mb and over": np.inf}
-_PLOTTED = (DEFAULT, NOISY, "the paper's formula, alpha 1.0", "no phenotype", "size alone")
+_PLOTTED = (DEFAULT, NOISY, "the paper's formula, alpha 1.0", "`p_sv` alone", "size alone")
 
 
 def share(holds, unit="paper"):

@@ -65,6 +65,8 @@ def _allele(row, chain):
         row["svtype"],
         length=row["length"] if row["svtype"] == "INS" else end - pos,
         on_every_copy=row["genotype"] != "0/1",
-        alt=re.sub(r"(chr\w+):(\d+)", lambda mate: f"{mate[1]}:{lifted(*mate.groups(), build, chain)}", alt),
+        alt=re.sub(
+            r"(chr\w+):(\d+)", lambda mate: f"{mate[1]}:{lifted(mate[1], mate[2], build, chain)}", alt
+        ),
         by_depth=row["called_by"] == "depth",
     )

@@ -6,6 +6,7 @@ from pathlib import Path
 from xopen import xopen
 
 from svrank.events.table import Table
+from svrank.io.words import Sex
 from svrank.reference import Reference
 from svrank.variants import read_calls
 
@@ -17,7 +18,7 @@ class CallSet:
     reads: str  # long or short, or depth for a caller that goes by the depth of short reads
     split: str
     file: str
-    sex: str = "male"
+    sex: Sex = "male"
     build: str = "GRCh38"
     sample: str | None = None
 

@@ -28,9 +28,10 @@ SAME_PLACE = 500  # bases between the ends of one call in two people
 MOST_OF_A_CLASS = 150  # that count in a stratum, so that no one caller or kind decides the weights
 PENALTY = 1.0
 _IS_HEALTHYS = pl.col("patient") == HEALTHY
+# Short losses and gains, longer ones, insertions, and all that joins two distant places.
 _KIND = (
     pl.when(pl.col("svtype").is_in(["DEL", "DUP"]), DECADES < 2)
-    .then(pl.format("{}", DECADES < 0))
+    .then(pl.when(DECADES < 0).then(pl.lit("short")).otherwise(pl.lit("long")))
     .otherwise(pl.col("svtype").replace({"DEL": "BND", "DUP": "BND", "INV": "BND", "CPX": "BND"}))
 )
 
@@ -51,20 +52,15 @@ def examples(
                 *(pl.lit(0.0).alias(name) for name in ("in common CNVs", "at a common insertion")),
                 stratum=pl.col("stratum") + " labelled",
             )
-        unrelated = [
-            theirs
-            for other, theirs in genomes.items()
-            if (other.person == "HG002") != (call_set.person == "HG002")
-        ]
-        recurs = np.any([_shared(events, theirs.filter(_IS_HEALTHYS)) for theirs in unrelated], axis=0)
-        is_false = pl.when(~_IS_HEALTHYS).then(False).when(IS_RIVAL & pl.Series(recurs)).then(True)
+        recurs = _recurs(events, unrelated_to(call_set, genomes))
+        is_false = pl.when(~_IS_HEALTHYS).then(False).when(IS_RIVAL & recurs).then(True)
         # A planted cause comes alone, whereas a real one is often called in pieces.
         yield signs.hstack(events.select(is_false=is_false)).drop_nulls().with_columns(crowded=0.0)
 
 
 def examples_of_depth(events: pl.DataFrame, unrelated: Iterable[pl.DataFrame]) -> pl.DataFrame:
-    """For calls that were read with a depth caller's, whether its silence tells common ones from false ones."""
-    recurs = pl.Series(np.any([_shared(events, theirs.filter(_IS_HEALTHYS)) for theirs in unrelated], axis=0))
+    """Calls that were read with a depth caller's, whose silence may tell false ones from common ones."""
+    recurs = _recurs(events, unrelated)
     is_long = pl.col("svtype").is_in(["DEL", "DUP"]) & (pl.col("length") >= SHORTEST_DOUBTED_BY_DEPTH)
     is_false = pl.when(pl.col("credible_af") > MAX_AF).then(False).when(IS_RIVAL & recurs).then(True)
     signs = dict.fromkeys(CALL_SIGNS, pl.lit(0.0)) | {
@@ -78,6 +74,20 @@ def examples_of_depth(events: pl.DataFrame, unrelated: Iterable[pl.DataFrame]) -
     ).drop_nulls()
 
 
+def unrelated_to(call_set: CallSet, genomes: Mapping[CallSet, pl.DataFrame]) -> list[pl.DataFrame]:
+    """The healthy calls of the other family. There are two: HG002, and HG00514 with her father."""
+    is_hg002 = call_set.person == "HG002"
+    return [
+        events.filter(_IS_HEALTHYS)
+        for other, events in genomes.items()
+        if (other.person == "HG002") != is_hg002
+    ]
+
+
+def _recurs(events: pl.DataFrame, unrelated: Iterable[pl.DataFrame]) -> pl.Series:
+    return pl.Series(np.any([_shared(events, theirs) for theirs in unrelated], axis=0))
+
+
 def _shared(ours: pl.DataFrame, theirs: pl.DataFrame) -> np.ndarray:
     """Whether each event's outermost ends, on GRCh38, are those of one of theirs."""
 
@@ -89,8 +99,8 @@ def _shared(ours: pl.DataFrame, theirs: pl.DataFrame) -> np.ndarray:
         )
 
     own, others = ends(ours), ends(theirs.filter(pl.col("zygosity") != "absent"))
-    pairs = ((each["first"].to_numpy(), each["last"].to_numpy()) for each in (own, others))
-    found, _ = near_at_both_ends(*pairs, SAME_PLACE, SAME_PLACE)
+    one, other = ((each["first"].to_numpy(), each["last"].to_numpy()) for each in (own, others))
+    found, _ = near_at_both_ends(one, other, SAME_PLACE, SAME_PLACE)
     return np.isin(np.arange(ours.height), own["row"].to_numpy()[found])
 
 

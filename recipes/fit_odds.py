@@ -24,11 +24,11 @@ from svrank.rank.odds import MODES, with_signs, with_summed_effects
 from svrank.rank.weights import Signs, Weights
 from svrank.reference import Reference
 
-# The odds of a causal SV before its call is seen: the default prior's, as the terms may raise them for a gene.
+# The odds of a causal SV before its call is seen: the default prior's, and those that terms raise it to.
 PRIOR_ODDS = (0.1, 1, 10, 100)
 PENALTY = 0.0003
-# Each of ClinVar's alleles is drawn as often as any other, whereas in a clinic a founder allele comes again and
-# again. Left free, the fit would dismiss those, so the frequency's power may go no lower than this.
+# Each of ClinVar's alleles is drawn as often as any other, whereas in a clinic a founder allele comes again
+# and again. Left free, the fit would dismiss those, so the frequency's power may go no lower than this.
 LOWEST_POWER_OF_FREQUENCY = -2
 LEAST_EFFECT = 3e-3  # below which a gene is left out, to save time
 NAMES = {
@@ -42,7 +42,7 @@ class Examples(NamedTuple):
     """Causes and healthy people's events, with their signs as matrices."""
 
     is_cause: torch.Tensor
-    count: torch.Tensor  # how many such events there are, per cause or per healthy genome
+    number: torch.Tensor  # how many such events there are, per cause or per healthy genome
     log_burden: torch.Tensor  # log(doubt x rivals)
     of_allowance: torch.Tensor
     of_event: torch.Tensor
@@ -55,7 +55,7 @@ class Examples(NamedTuple):
 def examples(
     events: pl.DataFrame, reference: Reference, weights: Weights, *, are_real: bool = False
 ) -> Examples:
-    """From events with `is_cause`, `count` and `is_ranked`. The `weights` so far give rivals and second hits."""
+    """From events with `is_cause`, `count` and `is_ranked`. The `weights` so far give the second hits."""
     events = events.with_columns(alleles(events))
     if are_real:
         events = events.with_columns(doubt=1.0, rivals=0.0, call_weight=1.0)
@@ -68,7 +68,7 @@ def examples(
     genes = with_signs(genes.with_columns(fits_without_terms(genes, events, reference)), events, reference)
     return Examples(
         is_cause=torch.tensor(events["is_cause"].to_numpy()),
-        count=torch.tensor(events["count"].to_numpy()),
+        number=torch.tensor(events["count"].to_numpy()),
         log_burden=_logarithm(events["doubt"] * events["rivals"]),
         of_allowance=_matrix(events, ALLOWANCE_SIGNS),
         of_event=_matrix(events, EVENT_SIGNS),
@@ -101,7 +101,7 @@ def _log_ratios(given: Examples, weights: dict[tuple[str, str], torch.Tensor]) -
         for mode, fixed, signs in zip(MODES, given.log_fixed, given.of_modes, strict=True)
     ]
     of_genes = torch.maximum(*by_mode) + given.of_gene @ torch.stack(of("disease", GENE_SIGNS))
-    summed = torch.full_like(given.count, 1e-12).index_add(0, given.row, of_genes.exp())
+    summed = torch.full_like(given.number, 1e-12).index_add(0, given.row, of_genes.exp())
     log_call_weight = -softplus(
         given.log_burden - given.of_allowance @ torch.stack(of("allowance", ALLOWANCE_SIGNS))
     )
@@ -131,7 +131,7 @@ def fit_odds(backgrounds: Sequence[Examples]) -> Weights:
             for odds in PRIOR_ODDS:
                 logits = log_ratios + np.log(odds)
                 errors = torch.where(given.is_cause, softplus(-logits), softplus(logits) / odds)
-                total = total + errors @ given.count / len(backgrounds)
+                total = total + errors @ given.number / len(backgrounds)
         return total
 
     found = minimised(loss, [_bounds(*key) for key in keys])

@@ -14,8 +14,8 @@ def minimised(loss: Callable[[torch.Tensor], torch.Tensor], bounds: Sequence[Bou
 
     def with_gradient(at: np.ndarray) -> tuple[float, np.ndarray]:
         values = torch.tensor(at, requires_grad=True)
-        (found := loss(values)).backward()
-        return found.item(), values.grad.numpy()
+        found = loss(values)
+        return found.item(), torch.autograd.grad(found, values)[0].numpy()
 
     best = minimize(with_gradient, np.zeros(len(bounds)), jac=True, method="L-BFGS-B", bounds=bounds)
     return [round(value, 2) + 0.0 for value in best.x.tolist()]

@@ -14,6 +14,7 @@ from recipes.call_sets import CallSet
 from recipes.planting import Allele, Planter, true_calls
 from svrank.events.table import Table
 from svrank.infer.model import Model
+from svrank.io.words import Sex
 from svrank.phenoweight import phenoweight
 from svrank.pipeline import score_events
 from svrank.rank.stage import filtered
@@ -41,7 +42,7 @@ def planter_of(call_set: CallSet, data: Path, updated: Reference, model: Model) 
 class Patient:
     name: str
     alleles: Sequence[Allele]
-    sex: str | None = None
+    sex: Sex | None = None
 
     def records(self, planter: Planter) -> list[str]:
         """The same each time, for one patient and one call set."""
@@ -51,7 +52,7 @@ class Patient:
 def planted_events(
     planter: Planter, patients: Sequence[Patient], reference: Reference, model: Model
 ) -> pl.DataFrame:
-    """`patient` is each event's place among the patients. One whose alleles the caller cannot see has none."""
+    """`patient` is each event's place among the patients. One whom the caller would miss has none."""
     written = [(number, each.records(planter), each.sex) for number, each in enumerate(patients)]
     seen = [(number, records, sex or planter.call_set.sex) for number, records, sex in written if records]
     calls, owners = planter.read(((records, sex) for _, records, sex in seen), reference)
@@ -74,10 +75,11 @@ def side_by_side(healthy: pl.DataFrame, planted: pl.DataFrame) -> pl.DataFrame:
 
 
 def plain_events(alleles: Sequence[Allele], reference: Reference, model: Model) -> pl.DataFrame:
-    """As from a table or an array, with no word of their quality. `patient` is each one's place in the list."""
+    """As from a table or an array, with no word of their quality. `patient` is each one's number."""
     header = "##fileformat=VCFv4.2\n#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\tFORMAT\tpatient\n"
     lines = (
-        f"{each.chrom}\t{each.pos}\t{number}\tN\t{each.alt or f'<{each.svtype}>'}\t.\tPASS\tSVTYPE={each.svtype}"
+        f"{each.chrom}\t{each.pos}\t{number}\tN\t{each.alt or f'<{each.svtype}>'}"
+        f"\t.\tPASS\tSVTYPE={each.svtype}"
         + (f";END={each.end};SVLEN={each.length}" if each.svtype != "BND" else "")
         + f"\tGT\t{'1/1' if each.on_every_copy else '0/1'}\n"
         for number, each in enumerate(alleles)

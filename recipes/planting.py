@@ -7,7 +7,7 @@ quality, read counts, precision and keys all stay. Only the place, the length an
 import random
 import re
 import tempfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -15,10 +15,12 @@ import numpy as np
 import polars as pl
 
 from recipes.call_sets import CallSet
+from svrank.defaults import MAX_AF
 from svrank.events.nesting import unnested
 from svrank.events.table import Table
 from svrank.genome.chromosomes import axis_intervals
-from svrank.genome.intervals import Track
+from svrank.io.words import Sex
+from svrank.rank.call_signs import doubtful_places
 from svrank.reference import Reference
 from svrank.variants import read_calls
 from svrank.variants.vcf.record import ALT, CHROM, FORMAT, ID, INFO, POS, REF
@@ -27,7 +29,7 @@ SAMPLES = FORMAT + 1
 NEAREST_DONORS, FEWEST_DONORS = 20, 3
 LONG = 1000  # from here Manta stops spelling an allele out, and depth begins to show it
 FIRST_NUMBER = 9_000_000  # numbers the planted records, past any of a genome's own
-_COMMON = 0.01
+End = tuple[str, int, bool]  # a chromosome, a position, and whether the sequence on its left is kept
 _BREAKEND = re.compile(r"(N?)([\[\]])(\w+):(\d+)")
 
 
@@ -52,18 +54,17 @@ def true_calls(events: pl.DataFrame, updated: Reference) -> pl.DataFrame:
     Those in tandem repeats and segmental duplications are left out, since causal alleles seldom lie there.
     `events` have their frequencies from an updated reference.
     """
-    repeats = updated.repeat_lengths.loci
-    tracks = (
-        Track.flattened(repeats.starts, repeats.ends),
-        Track(*axis_intervals(updated.updated_table("segmental_duplications"))),
-    )
+    places = doubtful_places(updated)
+    if not (places["repeats"] and places["duplications"]):
+        raise ValueError("the true calls are found with an updated reference, which has the repeats")
+    tracks = places["repeats"], places["duplications"]
     parts = unnested(events, "parts")
     at_an_end = [track.count(cut - 10, cut + 10) > 0 for track in tracks for cut in axis_intervals(parts)]
     in_repeats = parts["row"].filter(np.any(at_an_end, axis=0))
     return (
         events.with_row_index("row")
         .filter(
-            pl.col("credible_af") > _COMMON,
+            pl.col("credible_af") > MAX_AF,
             pl.col("failed_filters").is_null(),
             pl.col("zygosity") != "absent",
             pl.col("record_form").str.starts_with("GT"),
@@ -101,7 +102,7 @@ class Planter:
         return not (allele.by_depth and self.call_set.reads == "short")
 
     def donor_for(self, allele: Allele, draw: random.Random) -> int:
-        """Few true calls are gains, and hardly any are inversions or translocations, so deletions stand in."""
+        """Hardly any true calls are inversions or translocations, so deletions stand in for those."""
         length = allele.length if allele.svtype != "BND" else 10**6
         zygosity = pl.col("zygosity").is_in(
             ["homozygous" if allele.on_every_copy else "heterozygous", "unknown"]
@@ -115,7 +116,8 @@ class Planter:
             choices.append(deletion & zygosity & like_in_size)
         pool = next(pool for pool in map(self.donors.filter, choices) if pool.height >= FEWEST_DONORS)
         distance = (pl.col("length") / length).log().abs()
-        return draw.choice(pool.sort(distance, "record")["record"][:NEAREST_DONORS].to_list())
+        nearest: list[int] = pool.sort(distance, "record")["record"][:NEAREST_DONORS].to_list()
+        return draw.choice(nearest)
 
     def written(self, alleles: Sequence[Allele], draw: random.Random) -> list[str]:
         """A patient's records. There are none unless the caller would see every allele."""
@@ -129,7 +131,7 @@ class Planter:
         return ["\t".join(fields) + "\n" for fields in records]
 
     def read(
-        self, patients: Iterable[tuple[list[str], str]], reference: Reference
+        self, patients: Iterable[tuple[list[str], Sex]], reference: Reference
     ) -> tuple[Table, np.ndarray]:
         """One table for many patients' records and sexes, and the patient of each of its events."""
         tables = []
@@ -149,8 +151,9 @@ class Planter:
             return _Record(self.fields_of(self.donor_for(allele, draw)), allele, number)
 
         first = donor()
+        junctions: list[Sequence[End]]
         if allele.svtype == "BND":
-            bases_first, bracket, chrom, pos = _BREAKEND.match(allele.alt).groups()
+            bases_first, bracket, chrom, pos = _BREAKEND.findall(allele.alt)[0]
             ends = (allele.chrom, allele.pos, bool(bases_first)), (chrom, int(pos), bracket == "]")
             junctions = [ends]
             if allele.reciprocal:
@@ -227,8 +230,7 @@ class _Record:
         flag = {("INV3", "INV5")[half]: ""} if self.is_mantas else {}
         return self._fields(allele.chrom, allele.pos, half, "N", "<INV>", changes, flag)
 
-    def as_junction(self, ends: Sequence[tuple[str, int, bool]], junction: int) -> list[list[str]]:
-        """Each end is a chromosome, a position, and whether the sequence on its left is kept."""
+    def as_junction(self, ends: Sequence[End], junction: int) -> list[list[str]]:
         with_mates = self.is_mantas or "STRANDS" in self.info
         records = []
         for side in range(1 + with_mates):
@@ -244,12 +246,21 @@ class _Record:
         return records
 
     def _name(self, record: int) -> str:
-        stem = re.match(r"\D*", self.fields[ID])[0]
+        stem = re.split(r"\d", self.fields[ID])[0]
         return "." if self.fields[ID] == "." else f"{stem}{self.number + record}"
 
-    def _fields(self, chrom, pos, record, ref, alt, changes, added=None) -> list[str]:
+    def _fields(
+        self,
+        chrom: str,
+        pos: int,
+        record: int,
+        ref: str,
+        alt: str,
+        changes: Mapping[str, object],
+        added: Mapping[str, str] | None = None,
+    ) -> list[str]:
         """A key that `changes` names is changed only if the donor has it, and is dropped for None."""
-        info = {key: changes.get(key, value) for key, value in self.info.items()} | (added or {})
+        info = {key: changes.get(key, value) for key, value in self.info.items()} | dict(added or {})
         entries = (
             f"{key}={value}" if value != "" else key for key, value in info.items() if value is not None
         )

@@ -1,5 +1,6 @@
 """The causal alleles, and the healthy people's rare SVs, on which the score is fitted."""
 
+import math
 import random
 from collections.abc import Collection
 from dataclasses import replace
@@ -51,27 +52,28 @@ class Causes:
             label=1,
         )
         svs = svs.select("chrom", "start", "end", "svtype", length=pl.col("end") - pl.col("start"))
-        svs = svs.filter(~self._touch_held_out(svs))
+        svs = svs.filter(~self.touch_held_out(svs))
         starts, ends = axis_intervals(svs)
         sv, gene = genes.index.overlapping(starts, ends)
         hits = svs[sv].with_columns(sv=sv, gene=gene).filter(facts.mendelian[gene])
         # Only where an SV touches one disease gene is it known which gene is the cause.
         in_one = hits.filter(pl.col("sv").is_unique(), pl.col("length") < LARGE).sort("sv")
         self.in_gene = {
-            key: rows.to_dicts() for key, rows in in_one.group_by("svtype", "gene", maintain_order=True)
+            key: rows.select(svs.columns).rows()
+            for key, rows in in_one.group_by("svtype", "gene", maintain_order=True)
         }
         self.large = svs.filter(pl.col("length") >= LARGE)
         self.dominant = facts.monoallelic | facts.haploinsufficient
         reliance = landscapes_of(reference).reliance
         self.reliant = [gene for gene in self._genes("DEL", dominant=True) if facts.haploinsufficient[gene]]
-        self.reliance = reliance[self.reliant]
+        self.reliance = reliance[self.reliant].tolist()
 
     def drawn(self, count: int) -> list[Allele]:
         kinds = [kind for kind, share in SHARES.items() for _ in range(round(share * count))]
         self.draw.shuffle(kinds)
         return list(map(self._allele, kinds))
 
-    def _touch_held_out(self, spans: pl.DataFrame) -> np.ndarray:
+    def touch_held_out(self, spans: pl.DataFrame) -> np.ndarray:
         span, gene = self.reference.genes.index.overlapping(*axis_intervals(spans))
         return np.isin(np.arange(spans.height), span[self.is_held_out[gene]])
 
@@ -84,13 +86,13 @@ class Causes:
         draw, svtype = self.draw, "DUP" if "gain" in kind else "DEL"
         if kind.startswith("large"):
             svs = self.large.filter(svtype=svtype)
-            return _from_clinvar(svs.row(draw.randrange(svs.height), named=True))
+            return Allele(*svs.row(draw.randrange(svs.height)))
         if kind == "at a distance":
             return self._at_a_distance(draw.choices(self.reliant, self.reliance)[0])
         dominant = draw.random() < DOMINANT_SHARE or kind == "translocation"
         gene = draw.choice(self._genes(svtype, dominant=dominant))
         allele = (
-            _from_clinvar(draw.choice(self.in_gene[svtype, gene]))
+            Allele(*draw.choice(self.in_gene[svtype, gene]))
             if kind.endswith("in a gene")
             else self._made_up(kind, gene)
         )
@@ -125,7 +127,7 @@ class Causes:
         return self.draw.randrange(15_000_000, self.reference.genome.lengths[chrom] - 1_000_000)
 
     def _at_a_distance(self, gene: int) -> Allele:
-        """A break or a loss within 700 kb of a gene that relies on distant enhancers, which spares the gene."""
+        """A break or a loss that spares a gene which relies on distant enhancers, within 700 kb of it."""
         draw, genes = self.draw, self.reference.genes
         away = draw.choice((-1, 1))
         edge = genes.ends[gene] if away > 0 else genes.starts[gene]
@@ -157,12 +159,8 @@ class Causes:
         return min(max(pos, 20_000), self.reference.genome.lengths[chrom] - 20_000)
 
 
-def _from_clinvar(sv: dict) -> Allele:
-    return Allele(sv["chrom"], sv["start"], sv["end"], sv["svtype"], sv["length"])
-
-
 def _log_uniform(draw: random.Random, low: float, high: float) -> float:
-    return low * (high / low) ** draw.random()
+    return low * math.pow(high / low, draw.random())
 
 
 def rare_svs(updated: Reference, people: int) -> tuple[list[Allele], np.ndarray]:

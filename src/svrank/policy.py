@@ -366,7 +366,7 @@ PROTEIN_CHANGING_DAMAGE = 0.5
 NEAR_SPLICE_SITE_DAMAGE = 0.25
 PREDICTED_HARMLESS_DAMAGE = 0.1  # changes the protein, but SIFT and PolyPhen-2 find it harmless
 
-# ---- Genotypes and depth where the score's fitted weights do not apply: small variants, and DeepSVP's methods
+# ---- Genotypes and depth where the fitted weights do not apply: for small variants, and by DeepSVP's methods
 
 # Weights for a recessive disease. One damaged copy is not dismissed, since the damage to the other may be
 # unseen. Both rise towards 1 with a second hit. The values are judgements.

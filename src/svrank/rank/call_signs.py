@@ -31,7 +31,7 @@ CALL_SIGNS = {
     "in duplications": "it lies in segmental duplications",
     "in common CNVs": "it lies where the copy number varies among healthy people",
     "retrocopy": "it joins at an exon's edge or a pseudogene, as reads from a retrocopy do",
-    "at a common insertion": "it ends where many people have an insertion, whose reads may have been misplaced",
+    "at a common insertion": "it ends where many people have an insertion, which misleads aligners",
     "unplaced mate": "its other end is on no chromosome",
     "crowded": "other calls end beside it",
 }
@@ -93,7 +93,7 @@ def _of_the_place(events: pl.DataFrame, reference: Reference) -> pl.DataFrame:
         if track is None:
             return np.zeros(len(rows))
         first, last = (track.count(cuts - reach, cuts + reach) > 0 for cuts in (starts, ends))
-        return (first.astype(float) + last) / 2
+        return np.add(first, last, dtype=float) / 2
 
     def within(track: Track | None) -> Floats:
         if track is None:

@@ -217,7 +217,7 @@ def _call(event: EventRecord, method: Method) -> str:
         return "It rests on a junction, and a depth caller that would have seen such a change calls none."
     if event["finding"]:
         return "Its reads were weighed in the effect."
-    text = "The chance that it is a real and rare allele."
+    text = "The chance that it is a real and rare allele, before its genes are considered."
     doubts = sorted(event["doubts"].items(), key=lambda sign: -sign[1])[:_MOST_DOUBTS]
     if named := [CALL_SIGNS[sign] for sign, doubt in doubts if doubt >= _NOTABLE_DOUBT]:
         text += f" Against that, {'; '.join(named)}."

@@ -7,8 +7,6 @@ from svrank.variants.call import Quality
 from svrank.variants.callers.fields import Column, Values
 from svrank.variants.dosage.evidence import Reads
 
-# Counts of supporting reads alone: LUMPY's in FORMAT, and in INFO those of Sniffles, SVIM and cuteSV.
-_SUPPORT_KEY, _SUPPORT_INFO_KEYS = "SU", ("SUPPORT", "RE")
 _BEST_MAPQ = 60  # of BWA and minimap2
 
 
@@ -17,16 +15,19 @@ def quality_of(
 ) -> Quality:
     """`qual` is the record's QUAL, `keys` its FORMAT, and `values` the patient's."""
     own_info = info if column.alone else {}  # with several samples, INFO and QUAL are of them all
-    if reads:
-        reference, supporting = reads
-    else:
-        stated = values.get(_SUPPORT_KEY) or next(filter(None, map(own_info.get, _SUPPORT_INFO_KEYS)), "")
-        reference, supporting = None, _amount(stated)
+    reference, supporting = reads or (None, _supporting_reads(values, own_info))
     # CNVnator gives the share of reads that map as well elsewhere, and Delly their median mapping quality.
     ambiguous = _amount(info["natorQ0"]) if "natorQ0" in info else None
     if "MAPQ" in info and (mapq := _amount(info["MAPQ"])) is not None:
         ambiguous = max(0, 1 - mapq / _BEST_MAPQ)
     return Quality(keys, _amount(qual) if column.alone else None, supporting, reference, ambiguous)
+
+
+def _supporting_reads(values: Values, info: Values) -> float | None:
+    for fields, key in ((values, "SU"), (info, "SUPPORT"), (info, "RE")):  # of LUMPY, Sniffles and cuteSV
+        if key in fields:
+            return _amount(fields[key])
+    return None
 
 
 @lru_cache(maxsize=4096)
