@@ -58,7 +58,7 @@ def examples(
     """From events with `is_cause`, `count` and `is_ranked`. The `weights` so far give the second hits."""
     events = events.with_columns(alleles(events))
     if are_real:
-        events = events.with_columns(doubt=1.0, rivals=0.0, call_weight=1.0)
+        events = events.with_columns(doubt=1.0, rivals=0.0, in_exons=False, call_weight=1.0)
     else:
         events = events.hstack(call_weights(events, reference, weights))
     events = events.filter("is_ranked", pl.col("listed_effect").is_null())
@@ -116,7 +116,8 @@ def _bounds(factor: str, name: str) -> Bounds:
         return None, 0
     return (
         (0, None)
-        if name in ("syndrome", "large loss", "large gain", "constrained", "triplosensitive")
+        if name
+        in ("syndrome", "large loss", "large gain", "constrained", "triplosensitive", "far, with depth")
         else (None, None)
     )
 

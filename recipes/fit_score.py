@@ -29,6 +29,9 @@ from svrank.reference import Reference
 
 CAUSES_IN_A_GENOME, CAUSES_IN_THE_POPULATION, TRANSLOCATIONS = 600, 2000, 500
 PEOPLE = 20  # whose worth of gnomAD's rare SVs is drawn, and more of those that could matter
+# Against all the genomes, which are of only three people. With less, their false calls of several megabases
+# make real ones seem harmless.
+POPULATION_WEIGHT = 3
 ROUNDS = 2  # a second hit depends on the other call's weight, so the first round's weights serve the second
 Genomes = dict[CallSet, pl.DataFrame]
 
@@ -83,8 +86,7 @@ def fitted(data: Path, updated: Reference) -> Weights:
         examples = []
         for reference, call_sets, population in zip(references, genomes, people, strict=True):
             examples += [fit_odds.examples(events, reference, weights) for events in call_sets.values()]
-            # The population weighs as much as all the genomes, which are of only three people.
-            population = population.with_columns(pl.col("count") * len(call_sets))
+            population = population.with_columns(pl.col("count") * POPULATION_WEIGHT * len(call_sets))
             examples.append(fit_odds.examples(population, reference, weights, are_real=True))
         weights = {"doubt": doubt, **fit_odds.fit_odds(examples)}
     return weights

@@ -20,7 +20,8 @@ def test_a_ranking_records_what_made_it(ranked, reference):
 
 
 @pytest.mark.parametrize(
-    ("name", "value"), [("GAINED", 0.31), ("ALLOWANCES", policy.ALLOWANCES | {"junction": 0.5})]
+    ("name", "value"),
+    [("SPLICE_EFFECT", 0.31), ("KEPT_BY_MECHANISM", policy.KEPT_BY_MECHANISM | {"pseudogene": 0.5})],
 )
 def test_another_policy_has_another_digest(reference, monkeypatch, name, value):
     before = digest_inputs(reference)

@@ -8,49 +8,64 @@ counts by 1 / its own doubt. One translocation in a genome therefore keeps its w
 does not. And a caller whose calls all look good, or all look poor, gains and loses nothing by that.
 """
 
+import math
+import operator
+
+import numpy as np
 import polars as pl
 
 from svrank import policy
 from svrank.defaults import MAX_AF
+from svrank.events.nesting import unnested
+from svrank.genome.chromosomes import axis_intervals
+from svrank.genome.intervals import Track
+from svrank.io.threads import last_kept
 from svrank.rank.call_signs import CALL_SIGNS, call_signs
 from svrank.rank.weights import Signs, Weights, factor
 from svrank.reference import Reference
 
 _SVTYPE = pl.col("svtype")
-IS_JUNCTION = ~_SVTYPE.is_in(["DEL", "DUP", "INS"]) & ~pl.col("balanced")
+_IS_CNV = _SVTYPE.is_in(["DEL", "DUP"])
+_IS_REARRANGEMENT = _SVTYPE.is_in(["INV", "BND", "CPX"])
+IS_JUNCTION = _IS_REARRANGEMENT & ~pl.col("balanced")
 # The powers of ten by which a span is longer than 1 kb.
-DECADES = pl.when(_SVTYPE.is_in(["DEL", "DUP", "INV"])).then(pl.col("length").log10() - 3).fill_null(0)
-_BY_DEPTH_ALONE = pl.col("found_by").eq_missing("depth")
-_IS_JOINED = pl.col("junction_only") | ~_SVTYPE.is_in(["DEL", "DUP", "INS"])
-_IS_LONG = (pl.col("length") >= policy.SHORTEST_FAR_JUNCTION) & (_SVTYPE != "INS")
-# Misplaced reads make a junction between any two places, so such calls are one kind, whatever their type.
-_IS_FAR = _IS_JOINED & (_IS_LONG | _SVTYPE.is_in(["BND", "CPX"])).fill_null(False)
+DECADES = pl.when(_IS_CNV | (_SVTYPE == "INV")).then(pl.col("length").log10() - 3).fill_null(0)
+_FOUND_BY = (
+    pl.when(_IS_REARRANGEMENT | pl.col("junction_only")).then(pl.lit("junction")).otherwise("found_by")
+)
+_IS_LONG = _SVTYPE.is_in(["BND", "CPX"]) | (math.log10(policy.SHORTEST_FAR_JUNCTION) - 3 <= DECADES)
+_IS_FAR = _FOUND_BY.eq_missing("junction") & _IS_LONG
+_HAS_DEPTH = _IS_CNV & ~pl.col("junction_only")
 # A rare allele is seldom on both copies, where an error in the reference genome always is.
 _IS_HOMOZYGOUS = pl.col("zygosity") == "homozygous"
-# Any other call competes with those of its type, size and zygosity that rest on like evidence.
-_KIND = pl.when(~_IS_FAR).then(
-    pl.struct(
-        "svtype",
-        "junction_only",
-        found_by=pl.col("found_by").fill_null("junction"),
-        size=DECADES.floor().clip(-1, 3),
-        homozygous=_IS_HOMOZYGOUS,
-    )
+_NEAR_KIND = {
+    "svtype": _SVTYPE,
+    "found_by": _FOUND_BY,
+    "size": DECADES.floor().clip(-1, 3),
+    "homozygous": _IS_HOMOZYGOUS,
+    "in_exons": pl.col("in_exons"),
+}
+# Misplaced reads can join any two places, so far junctions are of one kind, whatever their type and size.
+_KIND = pl.struct(
+    _HAS_DEPTH.alias("depth"), **{name: pl.when(~_IS_FAR).then(value) for name, value in _NEAR_KIND.items()}
 )
 ALLOWANCE_SIGNS: Signs = {
     "any": pl.lit(1),
+    "homozygous": _IS_HOMOZYGOUS,
+    "in exons": ~_IS_FAR & pl.col("in_exons"),
     "gain": ~_IS_FAR & (_SVTYPE == "DUP"),
     "insertion": _SVTYPE == "INS",
-    "inversion": ~_IS_FAR & _IS_JOINED & (_SVTYPE != "DEL") & (_SVTYPE != "DUP"),
+    "inversion": ~_IS_FAR & _IS_REARRANGEMENT,
     "short": DECADES < 0,
-    "long": ~_IS_FAR * DECADES.clip(0),
-    "short, by depth": _BY_DEPTH_ALONE * (2 - DECADES).clip(0, 2),
+    "long": ~_IS_FAR * DECADES.clip(0, 3),
+    "long, by depth": _FOUND_BY.is_in(["depth", "both"]) * DECADES.clip(0, 3),
+    "short, by depth": _FOUND_BY.eq_missing("depth") * (2 - DECADES).clip(0, 2),
     "far": _IS_FAR,
     "far, and long": (_IS_FAR & ~IS_JUNCTION) * (DECADES - 2).clip(0),
+    "far, with depth": _IS_FAR & _HAS_DEPTH,
     "far, a gain": _IS_FAR & (_SVTYPE == "DUP"),
     "far, balanced": _IS_FAR & pl.col("balanced"),
     "far, one junction": _IS_FAR & IS_JUNCTION,
-    "homozygous": _IS_HOMOZYGOUS,
 }
 # A panel and --max-af choose what is shown. They do not change how noisy the caller is.
 IS_RIVAL = (
@@ -62,41 +77,55 @@ IS_RIVAL = (
 )
 
 
-def call_weights(events: pl.DataFrame, reference: Reference, weights: Weights) -> pl.DataFrame:
-    """For events with their `allele`: `call_weight`, the `doubt` and `rivals` behind it, and `doubts`.
+_COUNTS_READS = pl.col("supporting_reads").is_not_null()
+_IS_A_CALLERS_JUNCTION = _FOUND_BY.eq_missing("junction") & (
+    _COUNTS_READS | (_IS_CNV & pl.col("junction_only"))
+)
 
-    `doubts` holds what each sign multiplies the doubt by. `peers` is the plain count of the rivals.
+
+def call_weights(events: pl.DataFrame, reference: Reference, weights: Weights) -> pl.DataFrame:
+    """For events with their `allele`: `call_weight`, and the `doubt`, `rivals` and `in_exons` behind it.
+
+    For the report, `doubts` holds what each sign multiplies the doubt by, and `peers` counts the rivals.
     """
     signs = call_signs(events, reference)
     doubts = signs.select(factor({name: pl.col(name)}, weights["doubt"]).alias(name) for name in CALL_SIGNS)
-    events = events.drop("genes", strict=False).hstack(
-        signs.select(doubt=factor({name: pl.col(name) for name in CALL_SIGNS}, weights["doubt"]))
+    events = events.drop("genes", strict=False).with_columns(
+        doubt=doubts.fold(operator.mul), in_exons=_in_exons(events, reference)
     )
-    # An allele that was called several times is one rival in all, and none to itself.
-    counted = events.with_columns(kind=_KIND.rank("dense"), share=IS_RIVAL / pl.len().over("allele"))
+    events = events.with_columns(kind=_KIND.rank("dense"), share=IS_RIVAL / pl.len().over("allele"))
 
     def of_others(value: pl.Expr) -> pl.Expr:
+        """An allele that was called several times is one rival in all, and none to itself."""
         return (value.sum().over("kind") - value.sum().over("kind", "allele")).clip(0)
 
-    # One rival is no sign of noise, since two real SVs of a kind do come together. But a call that rests on
-    # reads may be false even in a file that has no other.
-    from_reads = pl.col("supporting_reads").is_not_null() | pl.col("quality").is_not_null()
-    unseen = policy.UNSEEN_RIVALS * (
-        from_reads | (pl.col("junction_only") & pl.col("record_form").is_not_null())
-    )
-    found = counted.with_columns(
-        rivals=(of_others(pl.col("share") / pl.col("doubt")) - 1).clip(0) + unseen,
-        peers=of_others(pl.col("share")).round(),
-    )
     # A short list with no reads comes from an array or a report. Its several large CNVs may all be real.
-    is_curated = (IS_RIVAL.sum() <= policy.MOST_CURATED_CALLS) & pl.col("supporting_reads").is_null()
+    is_curated = (IS_RIVAL.sum() <= policy.MOST_CURATED_CALLS) & ~_IS_A_CALLERS_JUNCTION
+    # One rival is no sign of noise, since two real SVs of a kind do come together. But a caller can make a
+    # false call that is the only one of its kind.
+    seen = (of_others(pl.col("share") / pl.col("doubt")) - 1).clip(0)
+    events = events.with_columns(
+        rivals=seen + policy.UNSEEN_RIVALS * ~is_curated, peers=of_others(pl.col("share")).round()
+    )
     allowance = pl.max_horizontal(factor(ALLOWANCE_SIGNS, weights["allowance"]), is_curated.cast(pl.Float64))
     weight = 1 / (1 + pl.col("doubt") * pl.col("rivals") / allowance)
-    # The lists have judged such an event by its own reads, and its many normal loci are no rivals.
-    return found.select(
-        "doubt",
-        "rivals",
-        "peers",
+    # The lists have judged a repeat by its own reads, and no noise looks like a whole chromosome's change.
+    is_judged = pl.col("listed_effect").is_not_null() | pl.col("aneuploidy").is_not_null()
+    return events.select(
+        *("doubt", "rivals", "in_exons", "peers"),
         doubts=doubts.to_struct(),
-        call_weight=pl.when(pl.col("listed_effect").is_null()).then(weight).otherwise(1.0),
+        call_weight=pl.when(is_judged).then(1.0).otherwise(weight),
     )
+
+
+def _in_exons(events: pl.DataFrame, reference: Reference) -> pl.Series:
+    """Whether each event touches an exon. A caller's many false calls in gene deserts say little of these."""
+    parts = unnested(events, "parts")
+    starts, ends = axis_intervals(parts)
+    touching = parts["row"].filter(_exons(reference).count(starts - 1, ends + 1) > 0)
+    return pl.Series(np.bincount(touching.to_numpy(), minlength=events.height) > 0)
+
+
+@last_kept
+def _exons(reference: Reference) -> Track:
+    return Track.flattened(*reference.genes.exons["any"].flat()[1:])

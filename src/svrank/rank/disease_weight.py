@@ -15,6 +15,7 @@ from svrank.reference.diseases import gains_cause_disease
 
 _MECHANISM = pl.col("mechanism")
 _GAINED = _MECHANISM == "whole gene gained"
+_IN_A_SYNDROME = (pl.col("least_fit") > 0) & (_MECHANISM != "regulatory region")
 _SIZE = DECADES.clip(-1, 4)
 _IS_LOSS, _IS_GAIN = pl.col("svtype") == "DEL", pl.col("svtype") == "DUP"
 EVENT_SIGNS: Signs = {
@@ -41,13 +42,14 @@ GENE_SIGNS: Signs = {
     "proximity": _MECHANISM == "proximity",
     "untranslated": (_MECHANISM == "disrupted") & pl.col("untranslated"),
     "in frame": (_MECHANISM == "disrupted") & pl.col("in_frame"),
-    "syndrome": (pl.col("least_fit") > 0) & (_MECHANISM != "regulatory region"),
+    "syndrome": _IN_A_SYNDROME,
 }
 _LOSES = damages(_MECHANISM) | (_MECHANISM == "enhancers")
 MODE_SIGNS: dict[str, Signs] = {
     "dominant": {
-        "haploinsufficient": _LOSES & pl.col("haploinsufficient"),
-        "constrained": _LOSES * pl.col("constraint"),
+        # A syndrome's loss is established as a whole, so its genes are alike here and its key gene can lead.
+        "haploinsufficient": _LOSES & (pl.col("haploinsufficient") | _IN_A_SYNDROME),
+        "constrained": _LOSES * pl.max_horizontal("constraint", _IN_A_SYNDROME),
     },
     "recessive": {"recessive": pl.lit(1)},
 }
