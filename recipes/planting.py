@@ -168,13 +168,16 @@ class Planter:
             if self.writes_inv3 or "CT" in first.info:
                 return [first.as_half_inversion(0), donor().as_half_inversion(1)]
         else:
-            return [first.as_span(self._sequence(allele.length, draw) if first.is_spelled else "")]
+            return [
+                first.as_span(self._sequence(first.fields, allele.length, draw) if first.is_spelled else "")
+            ]
         donors = [first, donor()]
         return [fields for at, ends in enumerate(junctions) for fields in donors[at].as_junction(ends, at)]
 
-    def _sequence(self, length: int, draw: random.Random) -> str:
-        """True calls' sequences end to end. The genome's own bases are not to hand."""
-        pieces, total = [], 0
+    def _sequence(self, donor: list[str], length: int, draw: random.Random) -> str:
+        """The donor's sequence, and after it other true calls'. The genome's own bases are not to hand."""
+        pieces = [max(donor[REF], donor[ALT], key=len)[1:]]
+        total = len(pieces[0])
         while total < length:
             pieces.append(draw.choice(self.sequences))
             total += len(pieces[-1])
@@ -246,8 +249,11 @@ class _Record:
         return records
 
     def _name(self, record: int) -> str:
-        stem = re.split(r"\d", self.fields[ID])[0]
-        return "." if self.fields[ID] == "." else f"{stem}{self.number + record}"
+        """The donor's, with its longest number changed."""
+        name = self.fields[ID]
+        return name.replace(
+            max(re.findall(r"\d+", name), key=len, default="none"), str(self.number + record), 1
+        )
 
     def _fields(
         self,

@@ -47,7 +47,8 @@ _NEAR_KIND = {
 }
 # Misplaced reads can join any two places, so far junctions are of one kind, whatever their type and size.
 _KIND = pl.struct(
-    _HAS_DEPTH.alias("depth"), **{name: pl.when(~_IS_FAR).then(value) for name, value in _NEAR_KIND.items()}
+    _HAS_DEPTH.alias("depth"),
+    *(pl.when(~_IS_FAR).then(value).alias(name) for name, value in _NEAR_KIND.items()),
 )
 ALLOWANCE_SIGNS: Signs = {
     "any": pl.lit(1),
@@ -57,8 +58,8 @@ ALLOWANCE_SIGNS: Signs = {
     "insertion": _SVTYPE == "INS",
     "inversion": ~_IS_FAR & _IS_REARRANGEMENT,
     "short": DECADES < 0,
-    "long": ~_IS_FAR * DECADES.clip(0, 3),
-    "long, by depth": _FOUND_BY.is_in(["depth", "both"]) * DECADES.clip(0, 3),
+    "long": ~_IS_FAR * DECADES.clip(0, 4),
+    "long, by depth": _FOUND_BY.is_in(["depth", "both"]) * DECADES.clip(0, 4),
     "short, by depth": _FOUND_BY.eq_missing("depth") * (2 - DECADES).clip(0, 2),
     "far": _IS_FAR,
     "far, and long": (_IS_FAR & ~IS_JUNCTION) * (DECADES - 2).clip(0),
@@ -73,7 +74,6 @@ IS_RIVAL = (
     & (pl.col("failed_filters").is_null() | (pl.col("status") == "ranked"))
     & (pl.col("zygosity") != "absent")
     & (pl.col("credible_af").fill_null(0) <= MAX_AF)
-    & pl.col("aneuploidy").is_null()
 )
 
 
@@ -93,14 +93,22 @@ def call_weights(events: pl.DataFrame, reference: Reference, weights: Weights) -
     events = events.drop("genes", strict=False).with_columns(
         doubt=doubts.fold(operator.mul), in_exons=_in_exons(events, reference)
     )
-    events = events.with_columns(kind=_KIND.rank("dense"), share=IS_RIVAL / pl.len().over("allele"))
+    # A short list with no reads comes from an array or a report. Its several large CNVs may all be real.
+    is_curated = (IS_RIVAL.sum() <= policy.MOST_CURATED_CALLS) & ~_IS_A_CALLERS_JUNCTION
+    # The lists have judged a repeat by its own reads. And noise does not shift a whole chromosome's depth,
+    # though false junctions do span one.
+    by_depth = _FOUND_BY.ne_missing("junction") & (
+        is_curated | _FOUND_BY.is_not_null() | pl.col("record_form").is_null()
+    )
+    is_judged = pl.col("listed_effect").is_not_null() | (pl.col("aneuploidy").is_not_null() & by_depth)
+    events = events.with_columns(
+        kind=_KIND.rank("dense"), share=(IS_RIVAL & ~is_judged) / pl.len().over("allele")
+    )
 
     def of_others(value: pl.Expr) -> pl.Expr:
         """An allele that was called several times is one rival in all, and none to itself."""
         return (value.sum().over("kind") - value.sum().over("kind", "allele")).clip(0)
 
-    # A short list with no reads comes from an array or a report. Its several large CNVs may all be real.
-    is_curated = (IS_RIVAL.sum() <= policy.MOST_CURATED_CALLS) & ~_IS_A_CALLERS_JUNCTION
     # One rival is no sign of noise, since two real SVs of a kind do come together. But a caller can make a
     # false call that is the only one of its kind.
     seen = (of_others(pl.col("share") / pl.col("doubt")) - 1).clip(0)
@@ -109,8 +117,6 @@ def call_weights(events: pl.DataFrame, reference: Reference, weights: Weights) -
     )
     allowance = pl.max_horizontal(factor(ALLOWANCE_SIGNS, weights["allowance"]), is_curated.cast(pl.Float64))
     weight = 1 / (1 + pl.col("doubt") * pl.col("rivals") / allowance)
-    # The lists have judged a repeat by its own reads, and no noise looks like a whole chromosome's change.
-    is_judged = pl.col("listed_effect").is_not_null() | pl.col("aneuploidy").is_not_null()
     return events.select(
         *("doubt", "rivals", "in_exons", "peers"),
         doubts=doubts.to_struct(),
