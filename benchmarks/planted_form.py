@@ -1,7 +1,7 @@
 """Whether a classifier can tell planted alleles from true calls by their form.
 
-Half of a call set's true calls are donors. Each of the others is set beside a planted allele of its type, size
-and zygosity. The same allele in a bare record shows what the classifier finds when there is something to find.
+Half of a call set's true calls are donors. Each of the others is set beside a planted allele of its type,
+size and zygosity. The same allele in a bare record shows that the classifier can find a difference.
 """
 
 import argparse
@@ -19,7 +19,7 @@ from sklearn.model_selection import GroupKFold, cross_val_predict
 from benchmarks.markdown_table import print_rows
 from recipes.call_sets import CALL_SETS
 from recipes.planted_genomes import planter_of
-from recipes.planting import Allele, Planter
+from recipes.planting import FEWEST_DONORS, Allele, Planter
 from svrank.genome.sequences import repeated_shares
 from svrank.infer.model import Model
 from svrank.reference import Reference
@@ -36,7 +36,7 @@ def form_of(fields):
         *info,
         *zip(fields[FORMAT].split(":"), fields[FORMAT + 1].split(":"), strict=False),
     ]
-    form = {f"has {key}": 1 for key, _ in stated}
+    form = {f"has {key}": 1.0 for key, _ in stated}
     for key, text in stated:
         for at, number in enumerate(re.findall(r"-?\d+\.?\d*(?:e-?\d+)?", text)[:3]):
             form[f"{key} {at}"] = float(number) - (int(fields[POS]) if key == "END" else 0)
@@ -73,11 +73,7 @@ def compared(whole, data):
         allele = Allele(
             chrom, pos, pos + length * (svtype != "INS"), svtype, length, zygosity == "homozygous"
         )
-        if (
-            not (pool := planter.donors.filter(svtype=svtype).height)
-            or pool < 5
-            or not planter.can_call(allele)
-        ):
+        if planter.donors.filter(svtype=svtype).height < FEWEST_DONORS or not planter.can_call(allele):
             continue
         true.append(fields)
         planted.append(planter.written([allele], random.Random(record))[0].rstrip("\n").split("\t"))

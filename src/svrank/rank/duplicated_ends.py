@@ -5,17 +5,17 @@ import polars as pl
 from svrank import policy
 from svrank.events.nesting import by_row, unnested
 from svrank.genome.chromosomes import axis_intervals
-from svrank.genome.intervals import Track
+from svrank.rank.call_signs import doubtful_places
 from svrank.reference import Reference
 
 _DOUBT = "its ends lie in segmental duplications, where reads are often misplaced"
 
 
 def duplicated_ends(events: pl.DataFrame, reference: Reference) -> pl.Series:
-    """For each event, words of doubt or null. They change no score, as true SVs often arise there too."""
-    if (duplications := reference.updated_table("segmental_duplications")) is None:
+    """For each event, words of doubt for its `reason`, or null."""
+    if (track := doubtful_places(reference)["duplications"]) is None:
         return pl.Series([None] * events.height, dtype=pl.String)
-    track, parts = Track(*axis_intervals(duplications)), unnested(events, "parts")
+    parts = unnested(events, "parts")
     first, last = (track.count(cuts - 1, cuts + 1) > 0 for cuts in axis_intervals(parts))
     ends = parts.select("row", duplicated=first & last).group_by("row").agg(pl.col("duplicated").all())
     by_junction = pl.col("junction_only") | pl.col("svtype").is_in(["INV", "BND"])
