@@ -22,7 +22,7 @@ from svrank.phenotype.ontology import ontology_of
 from svrank.phenoweight import phenoweight
 from svrank.pipeline import score_events
 from svrank.rank import rank
-from svrank.rank.score import FACTORS, Method
+from svrank.rank.score import DEEPSVP_FACTORS, FACTORS
 from svrank.report.explain.candidates import explain_candidates
 from svrank.report.page.candidates import describe_candidates
 from svrank.report.records import EventRecord, GeneRecord, PartRecord
@@ -38,7 +38,7 @@ def text_of(folder):
 
 
 @pytest.mark.parametrize("terms", [MARFAN.split(","), None])
-def test_every_kind_of_event_is_explained_by_factors_that_make_its_score(read, reference, model, terms):
+def test_every_kind_of_event_is_explained_by_factors_that_make_its_odds(read, reference, model, terms):
     evidence = terms and evidence_from_terms(terms, ontology_of(reference), reference.genes)
     calls = read(*random_records(reference, 50, seed=4))
     ranking = rank(phenoweight(score_events(calls, reference, model), reference, evidence), reference)
@@ -46,10 +46,14 @@ def test_every_kind_of_event_is_explained_by_factors_that_make_its_score(read, r
         ranking, reference, explain_candidates(ranking.candidates, reference, None)
     )
     assert {candidate.event["svtype"] for candidate in candidates} == {"DEL", "DUP", "INS", "INV", "BND"}
-    other_methods_factors = set().union(*FACTORS.values()) - set(FACTORS[Method.of(ranking.candidates.stamp)])
+    other_methods_factors = set(DEEPSVP_FACTORS) - set(FACTORS)
     for candidate in candidates:
         product = math.prod(factor.value for factor in candidate.factors)
-        assert product == pytest.approx(candidate.event["score"], rel=1e-3)
+        if "Other genes" not in [factor.name for factor in candidate.factors]:
+            # It is left out only where the page would print it as 1.
+            assert figure(candidate.event["other_genes"]) == figure(1)
+            product *= candidate.event["other_genes"]
+        assert product == pytest.approx(candidate.event["odds"], rel=1e-3)
         assert candidate.heat_map and candidate.hgvs
         assert candidate.event["top_gene"] in candidate.drawings[0].genes[0].label
         event = candidate.event

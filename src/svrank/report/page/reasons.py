@@ -78,7 +78,8 @@ def factors(event: EventRecord, stamp: Stamp, *, has_disease: bool, sex_linked: 
                 weight = event["family_weight"]
                 return None if weight is None else Factor("Family", weight, _family(event, weight))
             case "other_genes":
-                is_notable = event["other_genes"] > 1 / _SLIGHT
+                # Unless it prints as 1, the page's factors would not multiply out without it.
+                is_notable = figure(event["other_genes"]) != figure(1)
                 return Factor("Other genes", event["other_genes"], _OTHER_GENES) if is_notable else None
             case "deepsvp_score":
                 return Factor("DeepSVP", event["deepsvp_score"], _deepsvp(event, method))
