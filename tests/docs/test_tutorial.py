@@ -9,15 +9,22 @@ from decimal import Decimal
 
 import polars as pl
 import pytest
-from builders import read_tsv
+from builders import MARFAN, read_tsv
 from click.testing import CliRunner
 from manual_pages import DOCS, ROOT, blocks_in, commands_in
 
 from svrank.cli import main
+from svrank.phenotype.evidence import evidence_from_terms
+from svrank.phenotype.ontology import ontology_of
+from svrank.phenoweight import phenoweight
+from svrank.pipeline import score_events
+from svrank.rank import rank
+from svrank.variants import read_calls
 
 TUTORIAL = DOCS / "start/tutorial.md"
 TEXT = TUTORIAL.read_text(encoding="utf-8")
-FACTORS = ["effect", "fit", "genotype_weight", "call_weight"]
+FACTORS = ["prior_odds", "call_weight", "effect", "disease_weight", "genotype_weight", "fit"]
+TIMES = "\N{MULTIPLICATION SIGN}"
 
 
 def table_headed(*headings):
@@ -47,64 +54,68 @@ def results(tmp_path_factory):
     return folder
 
 
-def events_by_gene(folder):
-    """Each top gene's best ranked event, with that gene's `effect` and `p_gene`."""
-    genes = read_tsv(folder / "genes.tsv").select("event", "effect", "p_gene", top_gene="gene")
-    events = read_tsv(folder / "variants.tsv").filter(status="ranked").join(genes, on=["event", "top_gene"])
-    return {row["top_gene"]: row for row in events.sort("rank", descending=True).iter_rows(named=True)}
+@pytest.fixture(scope="module")
+def candidates(results, reference, model):
+    """The best event by run and top gene. The tables lack the odds, so the library ranks again."""
+    seizures_and_delay = "HP:0001250,HP:0001263"
+    runs = {
+        "out": ("patient.vcf", MARFAN, {}),
+        "child": ("trio.vcf", seizures_and_delay, {"sample": "child"}),
+        "trio": ("trio.vcf", seizures_and_delay, {"ped": ROOT / "examples/trio.ped"}),
+    }
+    found = {}
+    for folder, (calls, terms, options) in runs.items():
+        evidence = evidence_from_terms(terms.split(","), ontology_of(reference), reference.genes)
+        inferred = score_events(read_calls(ROOT / "examples" / calls, reference, **options), reference, model)
+        events = rank(phenoweight(inferred, reference, evidence), reference).candidates.events
+        written = read_tsv(results / folder / "variants.tsv").head(events.height)
+        assert events["score"].to_list() == pytest.approx(written["score"].to_list(), rel=1e-4)
+        found[folder] = {row["top_gene"]: row for row in events.reverse().iter_rows(named=True)}
+    return found
 
 
 @pytest.mark.parametrize("gene", ["FBN1", "CCBE1"])
-def test_the_factors_are_the_runs_and_multiply_to_its_score(results, gene):
+def test_the_factors_are_the_runs_and_multiply_to_its_odds(candidates, gene):
     shown = {factor: row[gene] for factor, row in table_headed("factor", "question").items()}
-    event = events_by_gene(results / "out")[gene]
-    # The tables have no column for the fit, so it is what the other factors leave of the score.
-    fit = event["score"] / math.prod(event[factor] for factor in FACTORS if factor != "fit")
-    assert list(shown) == [*FACTORS, "score"]
+    event = candidates["out"][gene]
+    assert list(shown) == [*FACTORS, "odds"]
     for factor, figure in shown.items():
-        assert (event | {"fit": fit})[factor] == as_rounded(figure), factor
-    assert math.prod(float(shown[factor]) for factor in FACTORS) == as_rounded(shown["score"])
+        assert event[factor] == as_rounded(figure), factor
+    # Each of the six is rounded to three digits.
+    assert math.prod(float(shown[factor]) for factor in FACTORS) == pytest.approx(event["odds"], rel=0.01)
 
 
-def test_the_worked_product_has_the_tables_factors(results):
+def test_the_worked_product_has_the_tables_factors(candidates):
     shown = {factor: row["FBN1"] for factor, row in table_headed("factor", "question").items()}
-    product = " \N{MULTIPLICATION SIGN} ".join(shown[factor] for factor in FACTORS)
-    assert f"> {product} = {shown['score']}\n" in TEXT
-    said = re.findall(r"^\*\*The [\w' ]+ is ([\d.]+)\.\*\*", TEXT, re.MULTILINE)
+    product = f" {TIMES} ".join(shown[factor] for factor in FACTORS)
+    assert f"> {product} \N{ALMOST EQUAL TO} {shown['odds']}\n" in TEXT
+    said = re.findall(r"^\*\*The [\w' ]+ (?:is|are) ([\d.]+)\.\*\*", TEXT, re.MULTILINE)
     assert said == [shown[factor] for factor in FACTORS]
-    event = events_by_gene(results / "out")["FBN1"]
-    assert (event["mechanism"], event["effect"]) == ("disrupted", event["p_gene"])
+    event = candidates["out"]["FBN1"]
+    assert (event["mechanism"], event["effect"]) == ("disrupted", event["genes"][0]["p_gene"])
+    assert "The file has two other rare calls of its kind" in TEXT and event["peers"] == 2
 
 
-def test_the_calls_weight_comes_from_the_listed_calls(results):
-    events = read_tsv(results / "out/variants.tsv").filter(
-        pl.col("length").is_between(1000, 100_000), status="ranked", svtype="DEL"
-    )
-    disrupted = read_tsv(results / "out/genes.tsv").join(events, on="event", how="semi")
-    effects = dict(disrupted.filter(pl.col("gene") != "FBN1", mechanism="disrupted")["gene", "effect"].rows())
-    assert effects == {
-        gene: as_rounded(row["effect"]) for gene, row in table_headed("gene", "effect").items()
-    }
-
-    total, allowance, weight = re.search(r"> 1 / \(1 \+ (\S+) / (\S+)\) = (\S+)", TEXT).groups()
-    call_weight = events_by_gene(results / "out")["FBN1"]["call_weight"]
-    assert sum(effects.values()) == as_rounded(total)
-    assert 1 / (1 + sum(effects.values()) / float(allowance)) == pytest.approx(call_weight, rel=1e-5)
-    assert call_weight == as_rounded(weight)
+def test_the_worked_score_comes_from_the_odds(candidates):
+    odds, rivals, score = re.search(r"> (\S+) / \(1 \+ (\S+) \+ \1\) = (\S+)", TEXT).groups()
+    first, *others = sorted(candidates["out"].values(), key=lambda event: event["rank"])
+    assert first["odds"] == as_rounded(odds) and first["score"] == as_rounded(score)
+    assert sum(event["odds"] for event in others) == as_rounded(rivals)
+    assert float(odds) / (1 + float(rivals) + float(odds)) == as_rounded(score)
 
 
-def test_the_family_weights_turn_the_childs_scores_into_the_trios(results):
-    alone, in_trio = events_by_gene(results / "child"), events_by_gene(results / "trio")
+def test_the_family_weights_turn_the_childs_odds_into_the_trios(candidates):
+    alone, in_trio = candidates["child"], candidates["trio"]
     calls = pl.read_csv(ROOT / "examples/trio.vcf", separator="\t", comment_prefix="##")
     shown = table_headed("gene", "father", "mother")
     assert shown.keys() == in_trio.keys()
     for gene, row in shown.items():
         event = in_trio[gene]
         assert calls.filter(ID=event["id"])["father", "mother"].row(0) == (row["father"], row["mother"])
-        assert alone[gene]["score"] == as_rounded(row["score alone"])
+        assert alone[gene]["odds"] == as_rounded(row["odds alone"])
         assert event["family_weight"] == float(row["family_weight"])
-        assert event["score"] == as_rounded(row["score in the trio"])
-        assert event["score"] == pytest.approx(alone[gene]["score"] * event["family_weight"], rel=1e-4)
+        assert event["odds"] == as_rounded(row["odds in the trio"])
+        assert event["odds"] == pytest.approx(alone[gene]["odds"] * event["family_weight"], rel=1e-4)
 
 
 def test_the_files_that_it_names_are_as_it_shows(results):
