@@ -146,6 +146,7 @@ def by_the_stages(planter, case, data, evidence, reference, model):
 def results(cases, planters, genomes, reference, check=None):
     without_terms, found = evidence_without_terms(ontology_of(reference), reference.genes), []
     healthy, planted = (genomes.where((pl.col("patient") == HEALTHY) == wanted) for wanted in (True, False))
+    known_genes = set(reference.genes.symbols.filter(reference.gene_facts.in_hpo))
     for number, case in enumerate(cases):
         own = healthy + planted.where(pl.col("patient") == number)
         loci = KnownLoci.of(own.events, reference)
@@ -158,6 +159,7 @@ def results(cases, planters, genomes, reference, check=None):
                 "svtype": case.alleles[0].svtype,
                 "length": case.alleles[0].length,
             }
+            described["is_known"] = not known_genes.isdisjoint(case.genes.split(","))
             found.append(rows.with_columns(pl.lit(value).alias(name) for name, value in described.items()))
             if check and terms == "all":
                 check(number, case, evidence, rows)

@@ -11,7 +11,7 @@ from svrank.defaults import PRIOR
 
 FALSE_ALARMS = 0.05
 BINS = (0.01, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
-_PATIENT = ("case", "paper", "source", "svtype", "length", "call_set", "reads", "split", "terms")
+_PATIENT = ("case", "paper", "source", "is_known", "call_set", "reads", "split", "terms")
 _SPARES_ITS_GENE = pl.col("source") == "long_range"
 _RANK, _SCORE, _WEIGHT = pl.col("rank"), pl.col("score"), pl.col("weight")
 
@@ -62,10 +62,12 @@ def figures(rows):
     full, two, none = (coding.filter(terms=terms) for terms in ("all", "two", "none"))
     return {
         "Causal SV first": (full, _RANK == 1),
+        "First, if HPO has a disease for the gene": (full.filter("is_known"), _RANK == 1),
         "First, given two terms": (two, _RANK == 1),
         "Top ten, given none": (none, _RANK <= 10),
         "Found, at a threshold that 5% of healthy genomes pass": (full, _SCORE.gt(threshold(full))),
         "An SV that spares its gene, in the top twenty": (spared, _RANK <= 20),
+        "The same, by case and not by locus": (spared.with_columns(paper="case"), _RANK <= 20),
         "Cause is strong": (full, _SCORE >= policy.STRONG),
         "Cause is strong or possible": (full, _SCORE >= policy.POSSIBLE),
         "Healthy genome has a strong candidate": (full, pl.col("healthy_score") >= policy.STRONG),

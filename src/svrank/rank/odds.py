@@ -25,7 +25,7 @@ _BY_MODE = {
     "fit": "fit",
     "family_weight": "family",
 }
-_OF_THE_EVENT = ("svtype", "zygosity", "credible_af", "inherited_from", "status", "allele", "call_weight")
+_OF_THE_EVENT = ("svtype", "zygosity", "credible_af", "inherited_from", "status", "call_weight")
 
 
 def likelihood_ratio() -> pl.Expr:
@@ -34,7 +34,7 @@ def likelihood_ratio() -> pl.Expr:
 
 
 def with_signs(genes: pl.DataFrame, events: pl.DataFrame, reference: Reference) -> pl.DataFrame:
-    """Add all that the genes' signs read, given events with their `allele` and `call_weight`.
+    """Add all that the genes' signs read, given events with their `call_weight`.
 
     `other_copy` is the strongest damage to the gene's other copy, from 0 to 1.
     """
@@ -44,7 +44,7 @@ def with_signs(genes: pl.DataFrame, events: pl.DataFrame, reference: Reference) 
     small_hits = unnested(events, "pairs").select("row", "gene_row", "small_hit")
     compound = unnested(events, "compound_in").with_columns(compound=1.0)
     partners = by_gene(small_hits, genes), by_gene(compound, genes)
-    other_copy = pl.max_horizontal(other_copy_damage(genes), *(each.to_series() for each in partners))
+    other_copy = pl.max_horizontal(other_copy_damage(genes, events), *(each.to_series() for each in partners))
     return genes.with_columns(other_copy=other_copy)
 
 

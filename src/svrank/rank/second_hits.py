@@ -7,6 +7,8 @@ filters, the pairs of an SV with a small variant, and the ranking of small varia
 import polars as pl
 
 from svrank.events.nesting import by_row, unnested
+from svrank.events.same_allele import PLACE
+from svrank.rank.alleles import alleles
 from svrank.reference import Reference
 from svrank.variants.people.origin import carries, lacks
 
@@ -54,17 +56,22 @@ def compound_hits(hits: pl.DataFrame) -> pl.DataFrame:
     return passing.filter(paternal | maternal, from_both_sides).select("row", "gene_row", paternal=paternal)
 
 
-def other_copy_damage(genes: pl.DataFrame) -> pl.Series:
+def other_copy_damage(genes: pl.DataFrame, events: pl.DataFrame) -> pl.Series:
     """For each row, the strongest effect x call weight of another SV that may be on the gene's other copy.
 
-    Two events are on one side if they came from one parent, or are one allele called twice. The strongest
-    hit in a gene is then the partner of every hit on another side, and those on its own side have the
-    strongest of the rest. That takes no comparison of every pair.
+    Two events are on one side if they came from one parent, or are calls of one stretch. The strongest hit in
+    a gene is then the partner of every hit on another side, and those on its own side have the strongest of
+    the rest. That takes no comparison of every pair.
     """
     # An allele's number is never negative, so these cannot be taken for one.
     parents = {"father": -1, "mother": -2}
     hits = genes.with_row_index().filter(damages(pl.col("mechanism")))
-    hits = hits.select(
+    rows = hits["row"].unique(maintain_order=True)
+    # A loss and a gain of one stretch are how callers write a single inverted or moved piece.
+    as_losses = events.select(*PLACE, "genotype", "status", "records")[rows].with_columns(
+        pl.col("svtype").replace(["DUP", "INV"], "DEL")
+    )
+    hits = hits.with_columns(allele=alleles(as_losses).gather(hits["row"].rle_id())).select(
         "index",
         "gene_row",
         side=pl.col("inherited_from")
