@@ -62,7 +62,9 @@ def with_disease_weights(genes: pl.DataFrame, events: pl.DataFrame, weights: Wei
     """
     fitted, is_listed = weights["disease"], events["listed_effect"].is_not_null().gather(genes["row"])
     of_event = events.with_columns(weight=factor(EVENT_SIGNS, fitted))["weight"].gather(genes["row"])
-    of_gene = pl.lit(of_event) * factor(GENE_SIGNS, fitted)
+    of_gene = pl.lit(
+        of_event * genes.lazy().select(factor(GENE_SIGNS, fitted)).collect(engine="streaming").to_series()
+    )
     return genes.with_columns(
         pl.when(is_listed)
         .then(of_listed(pl.col("effect")))

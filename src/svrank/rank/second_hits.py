@@ -66,6 +66,7 @@ def other_copy_damage(genes: pl.DataFrame, events: pl.DataFrame) -> pl.Series:
     # An allele's number is never negative, so these cannot be taken for one.
     parents = {"father": -1, "mother": -2}
     hits = genes.with_row_index().filter(damages(pl.col("mechanism")))
+    hits = hits.filter(pl.col("gene_row").is_duplicated())  # a gene's only hit has no partner
     rows = hits["row"].unique(maintain_order=True)
     # A loss and a gain of one stretch are how callers write a single inverted or moved piece.
     as_losses = events.select(*PLACE, "genotype", "status", "records")[rows].with_columns(
