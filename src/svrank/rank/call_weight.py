@@ -47,7 +47,8 @@ _NEAR_KIND = {
 }
 # Misplaced reads can join any two places, so far junctions are of one kind, whatever their type and size.
 _KIND = pl.struct(
-    _HAS_DEPTH.alias("depth"), **{name: pl.when(~_IS_FAR).then(value) for name, value in _NEAR_KIND.items()}
+    _HAS_DEPTH.alias("depth"),
+    *(pl.when(~_IS_FAR).then(value).alias(name) for name, value in _NEAR_KIND.items()),
 )
 ALLOWANCE_SIGNS: Signs = {
     "any": pl.lit(1),
