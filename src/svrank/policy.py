@@ -182,6 +182,8 @@ JUNCTION_TO_REGION = 2
 # disease, so those may be far commoner.
 DOMINANT_AF = 0.0002
 RECESSIVE_AF = 0.01
+# How far a call of unknown zygosity is taken to leave a working copy: as likely as not.
+SINGLE_IF_UNKNOWN = 0.5
 
 # ---- Call weight: how far a call can be believed
 

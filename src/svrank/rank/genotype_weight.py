@@ -8,10 +8,12 @@ from svrank.rank.weights import Signs, Weights, factor
 
 _AF, _ZYGOSITY = pl.col("credible_af"), pl.col("zygosity")
 _GAINED = pl.col("mechanism") == "whole gene gained"
-_IS_SINGLE = pl.when(NO_NORMAL_COPY).then(0.0).when(zygosity="unknown").then(0.5).otherwise(1.0)
+_IS_SINGLE = (
+    pl.when(NO_NORMAL_COPY).then(0.0).when(zygosity="unknown").then(policy.SINGLE_IF_UNKNOWN).otherwise(1.0)
+)
 # How surely a working copy is left. A whole gene's gain leaves two on an autosome, whatever else is there.
 _KEEPS_A_COPY = (
-    pl.when(_GAINED & pl.col("autosomal")).then(2.0).otherwise(_IS_SINGLE * (1 - pl.col("other_copy")))
+    pl.when(_GAINED & pl.col("autosomal")).then(2).otherwise(_IS_SINGLE * (1 - pl.col("other_copy")))
 )
 # Recurrent CNVs have low penetrance, so healthy people carry them as they do a recessive allele.
 _IS_RECURRENT = (pl.col("least_fit") > 0) | (pl.col("mechanism") == "regulatory region")
