@@ -9,7 +9,7 @@ import pysam
 import pytest
 from builders import EXAMPLE, MARFAN, random_records, read_tsv, record, sv, write_hpo_release, write_vcf
 
-from svrank import __version__
+from svrank import __version__, policy
 from svrank.events import table as events_table
 
 OUTPUTS = ["genes.tsv", "ranked.vcf.gz", "ranked.vcf.gz.tbi", "report.html", "summary.json", "variants.tsv"]
@@ -66,10 +66,12 @@ def test_the_example_puts_the_fbn1_deletion_first(svrank, tmp_path):
     ]
 
 
-def test_without_terms_the_rank_is_by_pathogenicity(svrank, tmp_path):
+def test_without_terms_the_rank_is_by_the_calls_alone(svrank, tmp_path):
     assert "the calls alone" in svrank("run", EXAMPLE, "-o", tmp_path).stderr
     variants = read_tsv(tmp_path / "variants.tsv").filter(status="ranked")
-    assert variants["p_sv"].is_sorted(descending=True) and variants["score"].equals(variants["p_sv"])
+    assert variants["score"].is_sorted(descending=True) and variants["p_sv_phen"].equals(variants["p_sv"])
+    # Of the calls that the network finds pathogenic, this one is in a haploinsufficient gene.
+    assert variants["top_gene", "disease"].row(0) == ("FBN1", None) and variants["score"][0] < policy.STRONG
 
 
 @pytest.mark.parametrize("count", [0, 150])

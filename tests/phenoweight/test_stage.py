@@ -21,7 +21,7 @@ def weighed(read, reference, model):
 
     def weighed(terms, **options):
         inferred = score_events(read(sv("DEL", "chr15", 48_600_000, 48_750_000)), reference, model)
-        evidence = evidence_from_terms(terms.split(","), ontology_of(reference), reference.genes)
+        evidence = terms and evidence_from_terms(terms.split(","), ontology_of(reference), reference.genes)
         return phenoweight(inferred, reference, evidence, **options)
 
     return weighed
@@ -33,9 +33,22 @@ def test_the_papers_alpha_formulas(weighed, reference, alpha):
     event, genes = table.events.row(0, named=True), unnested(table.events, "genes")
     assert event["p_sv_phen"] == pytest.approx(event["p_sv"] * genes["phenotype_match"].max() ** alpha)
     np.testing.assert_allclose(genes["p_gene_phen"], genes["p_gene"] * genes["phenotype_match"] ** alpha)
-    ranking = rank(table, reference)
-    expected = ranking.genes["gene_score"].max() if alpha else ranking.variants["p_sv"].item()
-    assert ranking.variants["score"].item() == expected
+
+
+@pytest.mark.parametrize("alpha", [0.4, 1])
+def test_alpha_is_the_power_of_the_fit(weighed, reference, alpha):
+    table = weighed(MARFAN, alpha=alpha)
+    (event,) = rank(table, reference).candidates.events.to_dicts()
+    # No gene fits these terms better than FBN1, and its loss causes the diseases that do.
+    assert event["fit"] == pytest.approx(table.stamp.phenotype["best_ratio"] ** alpha, rel=0.01)
+    assert sum(gene["gene_score"] for gene in event["genes"]) == pytest.approx(event["score"], rel=1e-5)
+
+
+def test_at_an_alpha_of_0_the_terms_do_not_change_the_score(weighed, reference):
+    scores = {
+        rank(weighed(terms, alpha=0), reference).variants["score"].item() for terms in (MARFAN, MICROCEPHALY)
+    }
+    assert scores == {rank(weighed(None), reference).variants["score"].item()}
 
 
 @pytest.mark.parametrize(("terms", "gene"), [(MARFAN, "FBN1"), (MICROCEPHALY, "CEP152")])

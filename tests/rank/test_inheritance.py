@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 from builders import read_tsv, record, sv
+from fitted import odds_of, with_a_working_copy
 
 DIAGNOSES = Path(__file__).parents[1] / "cases" / "diagnoses"
 ANGELMAN, HYPOTONIA = "HP:0001344,HP:0001250,HP:0001251,HP:0000749", "HP:0001263,HP:0001252"
@@ -37,7 +38,7 @@ def test_an_imprinted_locus_counts_from_one_parent(in_trio, svtype, place, terms
         for genotypes in (harmful, harmless)
     )
     assert (active["family_weight"], silent["family_weight"]) == (1, 0.1)
-    assert active["score"] > 9 * silent["score"]
+    assert odds_of(active["score"]) > 9 * odds_of(silent["score"])
     assert (active["disease"] is not None, silent["disease"]) == (weighed, None)
 
 
@@ -147,7 +148,7 @@ def test_a_healthy_carrier_does_not_count_against_a_recessive_allele(in_trio):
         in_trio(PHENYLKETONURIA, sv("DEL", *PAH, genotypes)).select("family_weight", "genotype_weight").row(0)
         for genotypes in (PATERNAL, "0/1\t1/1\t0/0")
     )
-    assert (carrier, homozygote) == ((1, 0.2), (0.1, 0.2))
+    assert (carrier, homozygote) == ((1, with_a_working_copy()), (0.1, with_a_working_copy()))
 
 
 def test_a_gjb6_deletion_pairs_with_gjb2(svrank, tmp_path):

@@ -5,6 +5,7 @@ import re
 import polars as pl
 import pytest
 from builders import GRCH38, MARFAN, record, sv
+from fitted import odds_of
 
 from svrank.phenotype.disease_fits import STAND_INS
 from svrank.reference.diseases import (
@@ -105,7 +106,8 @@ def test_a_mosaic_gain_of_an_arm_may_be_a_tetrasomy(svrank, tmp_path):
 
 def test_a_trisomy_fits_by_its_own_features_and_is_no_gene_disease(ranked):
     trisomy = by_depth("DUP", CHR21, 3)
-    assert first(ranked(DOWN, trisomy), "score") > 10 * first(ranked(MARFAN, trisomy), "score")
+    fitting, unrelated = (odds_of(first(ranked(terms, trisomy), "score")) for terms in (DOWN, MARFAN))
+    assert fitting > 10 * unrelated
     amyloid_angiopathy = "HP:0011970"
     assert first(ranked(amyloid_angiopathy, trisomy), "syndrome", "disease") == ("Trisomy 21", None)
 
@@ -173,7 +175,7 @@ def test_the_fit_uses_only_the_diseases_of_its_direction(ranked):
             first(ranked(terms, sv(kind, "chr5", 177_100_000, 177_310_000)), "score")
             for kind in ("DEL", "DUP")
         )
-        return loss / gain
+        return odds_of(loss) / odds_of(gain)
 
     sotos, its_opposite = "HP:0000256,HP:0000098,HP:0005616", "HP:0000252,HP:0004322,HP:0002750"
     assert loss_over_gain(sotos) > 100 * loss_over_gain(its_opposite)

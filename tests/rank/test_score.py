@@ -6,8 +6,11 @@ import numpy as np
 import polars as pl
 import pytest
 from builders import GRCH38, MARFAN, record, sv
+from fitted import times, with_a_working_copy
 
+from svrank import policy
 from svrank.events.nesting import unnested
+from svrank.rank.odds import GENE_FACTORS
 from svrank.rank.score import FACTORS, Method
 
 FBN1 = ("chr15", 48_452_561, 48_463_240)
@@ -20,44 +23,52 @@ FROM_JUNCTIONS = (GRCH38, '##FORMAT=<ID=PR,Number=.,Type=Integer,Description="Pa
 
 
 def best(ranking, *columns):
-    row = ranking.variants.select(columns).row(0)
+    row = ranking.candidates.events.select(columns).row(0)
     return row if len(columns) > 1 else row[0]
 
 
 @pytest.mark.parametrize(
-    ("records", "weight"),
+    ("records", "keeps_a_copy"),
     [
-        ([sv("DEL", *PAH, "1/1")], 1),
-        ([sv("DEL", *PAH, "./.")], 0.5),
-        ([sv("DEL", *PAH)], 0.2),
-        ([sv("DEL", *PAH), sv("DEL", *PAH_ELSEWHERE, "0/0")], 0.2),
-        ([sv("DEL", *PAH), sv("DEL", *PAH_ELSEWHERE)], 0.9),
+        ([sv("DEL", *PAH, "1/1")], 0),
+        ([sv("DEL", *PAH, "./.")], policy.SINGLE_IF_UNKNOWN),
+        ([sv("DEL", *PAH)], 1),
+        ([sv("DEL", *PAH), sv("DEL", *PAH_ELSEWHERE, "0/0")], 1),
     ],
 )
-def test_a_recessive_disease_needs_both_copies_but_one_stays_visible(ranked, records, weight):
+def test_a_recessive_disease_needs_both_copies_but_one_stays_visible(ranked, records, keeps_a_copy):
     ranking = ranked(PHENYLKETONURIA, sv("DEL", *FBN1), *records)
-    assert best(ranking, "top_gene", "genotype_weight") == ("PAH", pytest.approx(weight, rel=0.12))
+    assert best(ranking, "top_gene", "genotype_weight") == ("PAH", with_a_working_copy(keeps_a_copy))
+
+
+def test_a_second_sv_takes_the_other_copy_as_surely_as_it_damages_the_gene(ranked):
+    ranking = ranked(PHENYLKETONURIA, sv("DEL", *FBN1), sv("DEL", *PAH), sv("DEL", *PAH_ELSEWHERE))
+    one, other, _ = ranking.candidates.events.to_dicts()
+    assert (one["top_gene"], other["top_gene"]) == ("PAH", "PAH") and other["effect"] > 0.9
+    assert one["genotype_weight"] == with_a_working_copy(1 - other["effect"] * other["call_weight"])
+    assert other["genotype_weight"] == with_a_working_copy(1 - one["effect"] * one["call_weight"])
+    assert (one["disease"], one["tier"], other["tier"]) == ("Phenylketonuria", "strong", "strong")
 
 
 @pytest.mark.parametrize(
     ("terms", "method"), [(PHENYLKETONURIA, Method.PHENOTYPE), (None, Method.PATHOGENICITY)]
 )
-def test_the_candidates_keep_the_factors_whose_product_is_their_score(ranked, tmp_path, terms, method):
+def test_the_candidates_keep_the_factors_whose_product_is_their_odds(ranked, tmp_path, terms, method):
     (tmp_path / "trio.ped").write_text("f dad 0 0 1 1\nf mum 0 0 2 1\nf son dad mum 1 2\n")
     records = (sv("DEL", *place, "0/1\t0/0\t0/1") for place in (PAH, FBN1))
     table = ranked(terms, *records, samples=("dad", "mum", "son"), ped=tmp_path / "trio.ped").candidates
     assert Method.of(table.stamp) is method and 0.1 in table.events["family_weight"]
     for event in table.events.to_dicts():
-        # Without a phenotype, the call's weight is null unless a depth caller has spoken.
-        event["call_weight"] = 1 if event["call_weight"] is None else event["call_weight"]
-        assert math.prod(event[name] for name in FACTORS[method]) == pytest.approx(event["score"], rel=1e-4)
+        assert math.prod(event[name] for name in FACTORS) == pytest.approx(event["odds"], rel=1e-4)
 
 
-def test_each_gene_keeps_its_own_factors(ranked):
-    genes = unnested(ranked(MARFAN, sv("DEL", *AROUND_FBN1)).candidates.events, "genes")
-    product = genes["effect"] * genes["fit"] * genes["genotype_weight"] * genes["call_weight"]
+def test_each_gene_keeps_its_own_factors_and_shares_the_score_by_them(ranked):
+    events = ranked(MARFAN, sv("DEL", *AROUND_FBN1)).candidates.events
+    genes = unnested(events, "genes")
+    product = math.prod(genes[name].fill_null(1).to_numpy() for name in GENE_FACTORS)
     assert genes["fit"].n_unique() > 10
-    np.testing.assert_allclose(genes["gene_score"], product)
+    assert product.sum() * events["prior_odds"].item() == pytest.approx(events["odds"].item(), rel=1e-5)
+    np.testing.assert_allclose(genes["gene_score"], product / product.sum() * events["score"][0], rtol=1e-5)
 
 
 def test_sex_decides_an_x_linked_recessive_disease(ranked):
@@ -71,15 +82,20 @@ def test_a_homozygous_or_frequent_sv_hardly_explains_a_dominant_disease(ranked):
         deletion = record("chr17", 72_121_000, "<DEL>", f"END=72124000{info}", genotype)
         return best(ranked(CAMPOMELIA, deletion, **options), "genotype_weight")
 
-    assert (weight("0/1"), weight("1/1")) == (1, 0.1)
-    assert weight("0/1", ";POP=0.0018", af_key=["POP"]) == pytest.approx(0.1)
+    homozygous = times("genotype", "both copies, if dominant")
+    frequent = times("genotype", "frequency, if dominant", math.log1p(0.0018 / policy.DOMINANT_AF))
+    assert (weight("0/1"), weight("1/1")) == (1, pytest.approx(homozygous, rel=1e-5))
+    assert weight("0/1", ";POP=0.0018", af_key=["POP"]) == pytest.approx(frequent, rel=1e-5)
+    assert max(homozygous, frequent) <= 0.1
 
 
 def test_a_whole_genes_gain_counts_only_where_gains_cause_disease(ranked):
-    lmnb1 = ranked("HP:0002415,HP:0002615", sv("DUP", "chr5", 126_750_000, 126_850_000))
-    assert best(lmnb1, "top_gene", "mechanism", "genotype_weight") == ("LMNB1", "whole gene gained", 1)
+    """The two gains are of one length."""
+    lmnb1 = ranked("HP:0002415,HP:0002615", sv("DUP", "chr5", 126_600_000, 126_860_000))
     fbn1 = ranked(MARFAN, sv("DUP", "chr15", 48_400_000, 48_660_000))
-    assert best(fbn1, "top_gene", "genotype_weight") == ("FBN1", 0.3)
+    assert best(lmnb1, "top_gene", "mechanism", "genotype_weight") == ("LMNB1", "whole gene gained", 1)
+    assert best(fbn1, "top_gene", "mechanism", "disease") == ("FBN1", "whole gene gained", None)
+    assert best(fbn1, "disease_weight") <= 0.3 * best(lmnb1, "disease_weight")
 
 
 @pytest.mark.parametrize(
@@ -101,10 +117,10 @@ def test_a_whole_genes_gain_counts_only_where_gains_cause_disease(ranked):
 def test_a_long_junction_is_doubted_until_depth_supports_it(ranked, info, format, values, believed):
     chrom, start, end = AROUND_FBN1
     call = record(chrom, start, "<DEL>", f"END={end}{info}", values, format=format)
-    of_an_array = best(ranked(MARFAN, sv("DEL", *AROUND_FBN1)), "score")
-    gene, score = best(ranked(MARFAN, call, meta=FROM_JUNCTIONS), "top_gene", "score")
+    of_an_array = best(ranked(MARFAN, sv("DEL", *AROUND_FBN1)), "odds")
+    gene, odds = best(ranked(MARFAN, call, meta=FROM_JUNCTIONS), "top_gene", "odds")
     assert gene == "FBN1"
-    assert score == of_an_array if believed else score < of_an_array / 10
+    assert odds == of_an_array if believed else odds < of_an_array / 10
 
 
 def test_a_depth_call_comes_first_among_false_junctions(ranked):
@@ -113,8 +129,8 @@ def test_a_depth_call_comes_first_among_false_junctions(ranked):
     alone, among = (
         ranked("HP:0001629,HP:0001263", by_depth, *more, meta=FROM_JUNCTIONS) for more in ([], false)
     )
-    assert best(among, "top_gene", "score") == best(alone, "top_gene", "score")
-    assert best(among, "top_gene") == "TBX1"
+    assert best(among, "top_gene", "odds") == best(alone, "top_gene", "odds")
+    assert best(among, "top_gene", "tier") == ("TBX1", "strong")
 
 
 def test_an_sv_gains_nothing_by_holding_more_genes(ranked):
@@ -127,9 +143,12 @@ def test_a_call_counts_less_among_many_of_its_kind(ranked, reference):
     genes = reference.genes.table.filter(chrom="chr2").gather_every(8)
     cuts = genes.select((pl.col("cds_start").cast(pl.Int64) + pl.col("cds_end")) // 2).to_series()
     junctions = [record("chr2", cut, f"N[chrY:{10_000_000 + 5000 * n}[") for n, cut in enumerate(cuts)]
+    # With these, the file is no curated list even without the junctions.
+    starts = range(60_000_000, 61_000_000, 5000)
+    insertions = [record("chr8", start, "<INS>", "SVLEN=300") for start in starts]
     for call, changed in ((record("chr15", 48_500_000, "N[chr4:60000000["), True), (sv("DEL", *FBN1), False)):
         alone, among = (
-            ranked(MARFAN, call, *more).variants.filter(top_gene="FBN1")["call_weight"].item()
+            ranked(MARFAN, call, *insertions, *more).variants.filter(top_gene="FBN1")["call_weight"].item()
             for more in ([], junctions)
         )
         assert among < alone / 10 if changed else among == alone
@@ -252,19 +271,19 @@ def test_one_allele_called_twice_is_neither_a_second_hit_nor_a_rival(ranked):
         best(ranked(PHENYLKETONURIA, sv("DEL", *PAH), *more), "call_weight", "genotype_weight")
         for more in ([], [sv("DEL", chrom, start + 200, end - 300)])
     )
-    assert once == twice == (1, 0.2)
+    assert once == twice == (1, with_a_working_copy())
     in_trans = ranked(
         PHENYLKETONURIA, sv("DEL", *PAH, "0|1"), sv("DEL", chrom, start + 200, end - 300, "1|0")
     )
     assert best(in_trans, "genotype_weight") > 0.8
 
 
-@pytest.mark.parametrize(("second", "weight"), [("0/1\t0/0\t0/1", 0.2), ("0/0\t0/1\t0/1", 1)])
-def test_two_hits_from_one_parent_are_on_one_copy(ranked, tmp_path, second, weight):
+@pytest.mark.parametrize(("second", "keeps_a_copy"), [("0/1\t0/0\t0/1", 1), ("0/0\t0/1\t0/1", 0)])
+def test_two_hits_from_one_parent_are_on_one_copy(ranked, tmp_path, second, keeps_a_copy):
     (tmp_path / "ped").write_text("f kid dad mum 1 2\nf dad 0 0 1 1\nf mum 0 0 2 1\n")
     calls = sv("DEL", *PAH, "0/1\t0/0\t0/1"), sv("DEL", *PAH_ELSEWHERE, second)
     ranking = ranked(PHENYLKETONURIA, *calls, samples=("dad", "mum", "kid"), ped=tmp_path / "ped")
-    assert best(ranking, "genotype_weight") == weight
+    assert best(ranking, "genotype_weight") == with_a_working_copy(keeps_a_copy)
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ import math
 
 import pytest
 from builders import GRCH38, read_tsv, record, sv, write_vcf
+from fitted import odds_of, with_a_working_copy
 from vep_builders import PED, TRIO, csq_header, small, transcript, write_vep_vcf
 
 from svrank.errors import DataError
@@ -47,7 +48,7 @@ def test_a_pair_counts_as_both_copies(paired):
     assert alone["second_hit"] is None
     assert pair["second_hit"] == "CFTR stop_gained at chr7:117559559 C>T; phase unknown"
     assert pair["score"] == pytest.approx(paired([sv("DEL", *CFTR, "1/1")], [])["score"])
-    assert pair["score"] > 2 * alone["score"]
+    assert odds_of(pair["score"]) > 2 * odds_of(alone["score"])
 
 
 def test_a_milder_variant_raises_it_less(paired):
@@ -133,20 +134,20 @@ def test_positions_on_another_build_are_not_compared(paired, caplog, line):
 
 
 @pytest.mark.parametrize(
-    ("parents", "weight", "words"),
+    ("parents", "keeps_a_copy", "words"),
     [
-        ("0/0\t0/1", 1, "one from each parent"),
-        ("0/1\t0/0", 0.2, "same copy"),
-        ("0/1\t./.", 0.2, "same copy"),
-        ("0/0\t0/0", 1, "phase unknown"),
+        ("0/0\t0/1", 0, "one from each parent"),
+        ("0/1\t0/0", 1, "same copy"),
+        ("0/1\t./.", 1, "same copy"),
+        ("0/0\t0/0", 0, "phase unknown"),
     ],
 )
-def test_a_healthy_parent_may_carry_half_of_a_pair(paired, tmp_path, parents, weight, words):
+def test_a_healthy_parent_may_carry_half_of_a_pair(paired, tmp_path, parents, keeps_a_copy, words):
     (tmp_path / "family.ped").write_text(PED)
     variant = small("CFTR", "stop_gained", f"0/1\t{parents}")
     found = paired([sv("DEL", *CFTR, "0/1\t0/1\t0/0")], [variant], TRIO, ped=tmp_path / "family.ped")
     assert found["family_weight"] == 1 and words in found["second_hit"]
-    assert found["genotype_weight"] == pytest.approx(weight)
+    assert found["genotype_weight"] == with_a_working_copy(keeps_a_copy)
 
 
 def test_a_variant_called_over_the_deletions_star_allele_pairs(paired):
@@ -162,9 +163,11 @@ def test_a_common_deletion_stays_ranked_with_its_pair(paired):
 
 
 def test_without_a_phenotype_a_pair_raises_the_odds(paired):
-    found = paired([sv("DEL", *CFTR)], [STOP], fit=None)
-    odds = [found[name] / (1 - found[name]) for name in ("p_sv", "score")]
-    assert odds[1] == pytest.approx(5 * odds[0], rel=1e-2)
+    alone, pair = (
+        odds_of(paired([sv("DEL", *CFTR)], variants, fit=None)["score"]) for variants in ([], [STOP])
+    )
+    assert pair == pytest.approx(odds_of(paired([sv("DEL", *CFTR, "1/1")], [], fit=None)["score"]), rel=1e-2)
+    assert pair > 5 * alone
 
 
 @pytest.mark.parametrize(
@@ -179,9 +182,8 @@ def test_the_reports_factors_make_a_pairs_score(tmp_path, read, reference, model
     weighted = phenoweight(scored, reference, evidence, alpha=alpha, sv_model=sv_model)
     ranking = rank(weighted, reference, small_variants=hits)
     (found,) = describe_candidates(ranking, reference, None)
-    assert math.prod(factor.value for factor in found.factors) == pytest.approx(
-        found.event["score"], rel=1e-3
-    )
+    product = math.prod(factor.value for factor in found.factors)
+    assert product == pytest.approx(found.event["score" if method else "odds"], rel=1e-3)
     assert rank(weighted, reference).variants["score"][0] < found.event["score"] <= 1
 
 

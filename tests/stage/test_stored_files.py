@@ -4,6 +4,7 @@ same calls. The reference_ folder has those of calls around the genes that came 
 
 import json
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import polars as pl
@@ -12,11 +13,14 @@ from array_builders import search
 from builders import MARFAN, read_tsv
 from polars.testing import assert_frame_equal
 
+from svrank import policy
 from svrank.annotate import annotate
 from svrank.errors import DataError
 from svrank.events.nesting import unnested
 from svrank.events.stamp import FORMAT_VERSION
 from svrank.infer import infer
+from svrank.phenotype.evidence import evidence_from_terms
+from svrank.phenotype.ontology import ontology_of
 from svrank.phenoweight import phenoweight
 from svrank.rank import rank
 from svrank.reference import Reference
@@ -31,6 +35,7 @@ STORED = Path(__file__).parents[1] / "stored" / "stage_format_1"
 STAGES = ["segment", "annotate", "infer", "phenoweight"]
 EARLIER_ID = "6da444a4abda37fb"
 EARLIER = STORED.with_name(f"reference_{EARLIER_ID}")
+ROUGH = "the probabilities are rough"
 
 
 def ranked_from(svrank, folder, stored, tmp_path, *options, calls=STORED / "calls.vcf"):
@@ -45,10 +50,10 @@ def ranked_from(svrank, folder, stored, tmp_path, *options, calls=STORED / "call
 @pytest.mark.parametrize("stored", STAGES)
 def test_a_stage_file_of_format_1_is_ranked(svrank, tmp_path, stored):
     now, then = ranked_from(svrank, STORED, stored, tmp_path), read_tsv(STORED / "variants.tsv")
-    # Weighed again, the terms give today's fit; a stored phenoweight file keeps its own.
-    kept = then if stored == "phenoweight" else then.drop("score", "p_sv_phen")
-    now = now.with_columns(score=now["score"] / now["call_weight"])
+    # `rank` works the score out, and terms that are weighed again give today's match.
+    kept = then.drop("score") if stored == "phenoweight" else then.drop("score", "p_sv_phen")
     assert_frame_equal(now.select(kept.columns), kept, rel_tol=1e-4)
+    assert now["tier"].to_list() == ["strong", None, None]
 
 
 @pytest.mark.parametrize("version", range(2, FORMAT_VERSION + 1))
@@ -56,8 +61,8 @@ def test_a_stage_file_of_format_1_is_ranked(svrank, tmp_path, stored):
 def test_a_stage_file_of_a_later_format_is_ranked_and_explained(svrank, tmp_path, stored, version):
     folder = STORED.with_name(f"stage_format_{version}")
     now, then = ranked_from(svrank, folder, stored, tmp_path), read_tsv(folder / "variants.tsv")
-    weighed = ("score", "p_sv_phen", "call_weight", "genotype_weight", "mechanism")
-    kept = then if stored == "phenoweight" else then.drop(weighed)
+    kept = then.drop("score", "call_weight", "genotype_weight")  # which `rank` works out
+    kept = kept if stored == "phenoweight" else kept.drop("p_sv_phen", "mechanism")
     # The class is decided by `rank`, which no longer calls a noncoding deletion uncertain.
     # The third call is mitochondrial, and was skipped before format 6.
     classes = ["Uncertain significance", "Not classified", "Not classified" if version >= 6 else None]
@@ -67,7 +72,47 @@ def test_a_stage_file_of_a_later_format_is_ranked_and_explained(svrank, tmp_path
     distant = "enhancers" if stored == "phenoweight" and version < 4 else "regulatory region"
     mechanisms = ["mitochondrial deletion", distant] if version >= 6 else [distant, None]
     assert now["mechanism"].to_list() == ["disrupted", *mechanisms]
+    assert now["tier"][0] == "strong" and "strong" not in now["tier"][1:]
     assert "No heat map" not in (tmp_path / "report.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("version", range(1, 7))
+def test_a_stored_phenoweight_file_keeps_its_own_effects_and_fits(reference, version):
+    """Up to format 6, the score of these calls was effect x fit x call_weight, and the best fit was 1."""
+    folder = STORED.with_name(f"stage_format_{version}")
+    table = joined(read_chunks(folder / "phenoweight.parquet"))
+    now = rank(table, reference).candidates.events
+    products = now["effect"] * now["fit"] / table.stamp.phenotype["best_ratio"]
+    then = read_tsv(folder / "variants.tsv").filter(status="ranked")
+    then = then.with_columns(score=pl.col("score") / then.get_column("call_weight", default=1))
+    assert dict(zip(now["id"], products, strict=True)) == pytest.approx(
+        dict(then["id", "score"].rows()), rel=1e-4
+    )
+
+
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+def test_a_stored_file_has_the_best_ratio_that_its_terms_give_today(reference, version, caplog):
+    folder = STORED.with_name(f"stage_format_{version}")
+    stored = joined(read_chunks(folder / "phenoweight.parquet")).stamp.phenotype
+    source = "combined" if version >= 3 else "ontology"
+    evidence = evidence_from_terms(MARFAN.split(","), ontology_of(reference), reference.genes, [], source)
+    again = phenoweight(joined(read_chunks(folder / "infer.parquet")), reference, evidence).stamp.phenotype
+    assert stored["best_ratio"] == pytest.approx(again["best_ratio"], rel=1e-6)
+    assert stored["best_ratio"] > 1000 and ROUGH not in caplog.text
+
+
+def test_an_old_file_that_was_weighed_by_the_literature_warns_that_it_is_rough(caplog):
+    assert stored_table("phenoweight").stamp.phenotype["best_ratio"] == policy.USUAL_BEST_RATIO
+    assert caplog.text.count(ROUGH) == 1
+
+
+def test_an_old_file_with_no_terms_warns_only_if_a_phenotype_weighed_it(reference, caplog):
+    stamp = joined(read_chunks(STORED.with_name("stage_format_6") / "phenoweight.parquet")).stamp
+    assert migration.with_best_ratio(replace(stamp, phenotype=None), {}, reference).phenotype is None
+    assert ROUGH not in caplog.text
+    by_a_table = migration.with_best_ratio(replace(stamp, phenotype={"source": "scores.tsv"}), {}, reference)
+    assert by_a_table.phenotype == {"source": "scores.tsv", "best_ratio": policy.USUAL_BEST_RATIO}
+    assert ROUGH in caplog.text
 
 
 def test_format_4_keeps_deepsvps_score(reference):

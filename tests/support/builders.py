@@ -12,8 +12,8 @@ MARFAN = "HP:0001166,HP:0001083"
 GRCH38 = "##contig=<ID=chr1,length=248956422>"
 
 
-def record(chrom, pos, alt, info=".", gt="0/1", *, ref="N", id=".", filter="PASS", format="GT"):
-    return "\t".join(map(str, (chrom, pos, id, ref, alt, ".", filter, info, format, gt)))
+def record(chrom, pos, alt, info=".", gt="0/1", *, ref="N", id=".", qual=".", filter="PASS", format="GT"):
+    return "\t".join(map(str, (chrom, pos, id, ref, alt, qual, filter, info, format, gt)))
 
 
 def sv(svtype, chrom, start, end, gt="0/1", **fields):

@@ -3,6 +3,7 @@
 import pytest
 from builders import read_tsv, record, sv
 from case_builders import TRIO, WHOLE_CASE
+from fitted import with_a_working_copy
 
 from svrank import policy
 
@@ -69,10 +70,10 @@ def test_a_recessive_repeat_needs_both_copies_and_a_deletion_may_be_the_other(ru
         found = run(vcf("a.vcf", *records), "--hpo", FRIEDREICH).filter(svtype="STR")
         return found["genotype_weight"].item(), found["disease"].item()
 
-    assert weighed(hunter("FXN", 9, 700)) == (policy.ONE_OF_TWO_COPIES, None)
+    assert weighed(hunter("FXN", 9, 700)) == (with_a_working_copy(), None)
     assert weighed(hunter("FXN", 700, 900)) == (1, "Friedreich ataxia 1")
     weight, disease = weighed(hunter("FXN", 9, 700), sv("DEL", "chr9", 69_050_000, 69_070_000))
-    assert weight > 2 * policy.ONE_OF_TWO_COPIES and disease == "Friedreich ataxia 1"
+    assert weight > 0.4 and disease == "Friedreich ataxia 1"
 
 
 def test_a_premutation_has_its_own_diseases_unless_the_reads_may_have_cut_it_short(run, vcf):

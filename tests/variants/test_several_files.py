@@ -7,6 +7,7 @@ import random
 import pytest
 from builders import MARFAN, read_tsv, record, sv
 from case_builders import FBN1, WHOLE_CASE, common_deletions, haplotype, junction, segment
+from fitted import odds_of, times, with_a_working_copy
 
 from svrank import policy
 from svrank.errors import DataError, UsageError
@@ -51,7 +52,7 @@ def test_a_split_carrier_scores_as_a_whole_one(run):
     split, whole = (run(WHOLE_CASE / f"carrier_{name}.vcf", "--hpo", NPHP1) for name in ("split", "whole"))
     same = ("start", "end", "score", "genotype_weight", "disease")
     assert split.select(same).rows() == whole.select(same).rows()
-    assert split["genotype_weight"][0] <= policy.ONE_OF_TWO_COPIES
+    assert split["genotype_weight"][0] == with_a_working_copy()
 
 
 def test_two_callers_in_one_file_give_one_allele_each(run):
@@ -63,7 +64,8 @@ def test_two_callers_in_one_file_give_one_allele_each(run):
         ("MantaDEL:EPHA4,DRAGEN:LOSS:EPHA4", 220413512, 222149613),
         ("MantaDEL:PRKN,DRAGEN:LOSS:PRKN", 162220001, 162300000),
     ]
-    assert found.filter(top_gene="PRKN")["genotype_weight"].item() <= policy.ONE_OF_TWO_COPIES
+    one_copy = times("genotype", "a working copy, if recessive")  # and its frequency lowers it further
+    assert found.filter(top_gene="PRKN")["genotype_weight"].item() <= one_copy
 
 
 @pytest.mark.parametrize(
@@ -183,13 +185,17 @@ def test_depth_confirms_a_long_junction_and_its_silence_lowers_it(run, vcf, term
     manta = vcf("manta.vcf", junction(*gain, "DUP", id="it"))
     depth = [segment("chr9", 20_000_000, 20_050_000)]
 
-    def score(*files):
+    def weighed(*files):
+        """The call's weight, and its odds of being the cause."""
         found = run(manta, *files, *terms)
-        return found.filter(found["id"].str.starts_with("it"))["score"].item()
+        weight, score = found.filter(found["id"].str.starts_with("it"))["call_weight", "score"].row(0)
+        return weight, odds_of(score)
 
-    alone, denied = score(), score(vcf("depth.vcf", *depth))
-    assert denied == pytest.approx(alone * policy.DENIED_BY_DEPTH, rel=0.1)
-    assert score(vcf("depth.vcf", *depth, segment(*gain, 3))) >= alone * (2 if terms else 1)
+    (weight, alone), (lowered, denied) = weighed(), weighed(vcf("depth.vcf", *depth))
+    assert odds_of(weight) / odds_of(lowered) == pytest.approx(times("doubt", "denied by depth"), rel=1e-3)
+    assert denied < alone * policy.DENIED_BY_DEPTH
+    _, confirmed = weighed(vcf("depth.vcf", *depth, segment(*gain, 3)))
+    assert confirmed >= alone * (2 if terms else 1)
 
 
 def test_a_depth_file_is_not_heard_below_its_resolution_nor_a_report_at_all(events, vcf, reference, tmp_path):
