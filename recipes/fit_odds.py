@@ -19,7 +19,7 @@ from svrank.phenoweight.fits import fits_without_terms
 from svrank.rank.alleles import alleles
 from svrank.rank.call_weight import ALLOWANCE_SIGNS, call_weights
 from svrank.rank.disease_weight import EVENT_SIGNS, GENE_SIGNS, MODE_SIGNS
-from svrank.rank.genotype_weight import GENOTYPE_SIGNS
+from svrank.rank.genotype_weight import GENOTYPE_SIGNS, SECOND_HIT, WORKING_COPY
 from svrank.rank.odds import MODES, with_signs, with_summed_effects
 from svrank.rank.weights import Signs, Weights
 from svrank.reference import Reference
@@ -49,6 +49,8 @@ class Examples(NamedTuple):
     row: torch.Tensor  # of each gene's event
     of_gene: torch.Tensor
     of_modes: list[torch.Tensor]
+    working_copies: torch.Tensor
+    second_hit: torch.Tensor
     log_fixed: list[torch.Tensor]  # log(effect x fit), by mode
 
 
@@ -75,6 +77,8 @@ def examples(
         row=torch.tensor(genes["row"].cast(pl.Int64).to_numpy()),
         of_gene=_matrix(genes, GENE_SIGNS),
         of_modes=[_matrix(genes, {**MODE_SIGNS[mode], **GENOTYPE_SIGNS[mode]}) for mode in MODES],
+        working_copies=_matrix(genes, {WORKING_COPY: GENOTYPE_SIGNS["recessive"][WORKING_COPY]})[:, 0],
+        second_hit=_matrix(genes, {"second hit": SECOND_HIT})[:, 0],
         log_fixed=[_logarithm(genes["effect"] * genes[f"{mode}_fit"]) for mode in MODES],
     )
 
@@ -100,6 +104,9 @@ def _log_ratios(given: Examples, weights: dict[tuple[str, str], torch.Tensor]) -
         fixed + signs @ torch.stack(of("disease", MODE_SIGNS[mode]) + of("genotype", GENOTYPE_SIGNS[mode]))
         for mode, fixed, signs in zip(MODES, given.log_fixed, given.of_modes, strict=True)
     ]
+    # A second hit takes away the cost of a working copy, as far as it is likely.
+    cost = given.working_copies * weights["genotype", WORKING_COPY]
+    by_mode[MODES.index("recessive")] += torch.log1p(given.second_hit * torch.expm1(-cost))
     of_genes = torch.maximum(*by_mode) + given.of_gene @ torch.stack(of("disease", GENE_SIGNS))
     summed = torch.full_like(given.number, 1e-12).index_add(0, given.row, of_genes.exp())
     log_call_weight = -softplus(
@@ -112,14 +119,9 @@ def _bounds(factor: str, name: str) -> Bounds:
     """Where examples are few, these keep a weight from taking the sign that genetics rules out."""
     if name.startswith("frequency"):
         return LOWEST_POWER_OF_FREQUENCY, 0
-    if factor == "genotype" or name in ("probably intact", "short, by depth"):
+    if factor == "genotype" or name == "short, by depth":
         return None, 0
-    return (
-        (0, None)
-        if name
-        in ("syndrome", "large loss", "large gain", "constrained", "triplosensitive", "far, with depth")
-        else (None, None)
-    )
+    return (0, None) if name in ("large loss", "large gain", "constrained") else (None, None)
 
 
 def fit_odds(backgrounds: Sequence[Examples]) -> Weights:

@@ -160,9 +160,10 @@ USUAL_BEST_RATIO = 300.0
 
 # ---- Fit of a loss or gain that is pathogenic as a whole
 
-# The least likelihood of such an event's genes, against the average disease gene's. HPO seldom links these
-# syndromes to a gene, so terms that fit none of their genes say nothing against them.
-SYNDROME_FIT = 1.0
+# The least likelihood of such an event's key gene, against the average disease gene's. HPO seldom links these
+# syndromes to a gene, so terms that fit none of their genes say nothing against them. A judgement. It is
+# above 1 so that a common term which fits a bystander's disease does not put that gene first.
+SYNDROME_FIT = 4.0
 # The share of a syndrome's fit that its other genes get. The key gene then leads, unless another gene's own
 # disease fits better.
 BESIDE_THE_KEY_GENE = 0.5
@@ -212,8 +213,11 @@ USUAL_HOMOLOGY = 10
 SHORTEST_FAR_JUNCTION = 100_000
 # The most rare calls that a file may have and be taken for a curated list. A raw genome has hundreds.
 MOST_CURATED_CALLS = 100
-# The rivals that a call which rests on reads is taken to have, beyond those in its file. A judgement.
+# The rivals that a caller's call is taken to have, beyond those in its file. A judgement.
 UNSEEN_RIVALS = 0.1
+# The same for a long junction that no depth confirms, in a file too short to show how many such the caller
+# makes. The whole genomes of short reads have from about this many upwards.
+RIVALS_OF_AN_UNCONFIRMED_JUNCTION = 10.0
 
 # ---- Family weight
 

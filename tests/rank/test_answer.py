@@ -13,8 +13,11 @@ from svrank.rank.status import RANK
 
 TEXTS = ("filter", "skip_reason", "unplaced_genes", "known", "acmg_class", "aneuploidy")
 PLAIN = dict.fromkeys(TEXTS) | {"status": "ranked", "zygosity": "heterozygous", "known_pathogenic": False}
+PLAIN |= {"recessive": False, "other_copy": 0.0}
 SCHEMA = dict.fromkeys([*PLAIN, "top_gene"], pl.String) | {
     "known_pathogenic": pl.Boolean,
+    "recessive": pl.Boolean,
+    "other_copy": pl.Float64,
     "score": pl.Float64,
 }
 NOTHING = "No SV in these files is likely to explain the findings (probability 2%)."
@@ -153,3 +156,11 @@ def test_it_says_when_the_phenotype_played_no_part():
 )
 def test_no_probability_reads_as_certain(value, in_a_sentence, in_a_table):
     assert (percent(value), probability(value)) == (in_a_sentence, in_a_table)
+
+
+@pytest.mark.parametrize(
+    ("more", "is_said"), [({}, True), ({"zygosity": "homozygous"}, False), ({"other_copy": 0.5}, False)]
+)
+def test_it_says_when_a_recessive_disease_lacks_its_second_variant(more, is_said):
+    words = answer(0.97, event("PAH", 0.97, recessive=True, **more))
+    assert ("For rank 1 (PAH), the disease is recessive, and no second variant is known." in words) == is_said

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 from builders import read_tsv, record, sv
-from fitted import odds_of, with_a_working_copy
+from fitted import with_a_working_copy
 
 DIAGNOSES = Path(__file__).parents[1] / "cases" / "diagnoses"
 ANGELMAN, HYPOTONIA = "HP:0001344,HP:0001250,HP:0001251,HP:0000749", "HP:0001263,HP:0001252"
@@ -32,13 +32,18 @@ def in_trio(ranked):
         ("DUP", ("chr15", 23_465_364, 28_134_728), "HP:0000717,HP:0001263", MATERNAL, PATERNAL),
     ],
 )
-def test_an_imprinted_locus_counts_from_one_parent(in_trio, svtype, place, terms, harmful, harmless, weighed):
+def test_an_imprinted_locus_counts_from_one_parent(ranked, svtype, place, terms, harmful, harmless, weighed):
+    trio = {"samples": ("P", "D", "M"), "ped": DIAGNOSES / "trio.ped"}
     active, silent = (
-        in_trio(terms if weighed else None, sv(svtype, *place, genotypes)).row(0, named=True)
+        ranked(terms if weighed else None, sv(svtype, *place, genotypes), **trio).candidates.events.row(
+            0, named=True
+        )
         for genotypes in (harmful, harmless)
     )
     assert (active["family_weight"], silent["family_weight"]) == (1, 0.1)
-    assert odds_of(active["score"]) > 9 * odds_of(silent["score"])
+    # Through the top gene, since a region's other genes may be imprinted the other way.
+    assert active["odds"] / active["other_genes"] > 9 * silent["odds"] / silent["other_genes"]
+    assert active["score"] > silent["score"]
     assert (active["disease"] is not None, silent["disease"]) == (weighed, None)
 
 

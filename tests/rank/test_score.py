@@ -41,12 +41,18 @@ def test_a_recessive_disease_needs_both_copies_but_one_stays_visible(ranked, rec
     assert best(ranking, "top_gene", "genotype_weight") == ("PAH", with_a_working_copy(keeps_a_copy))
 
 
+def test_a_loss_and_a_gain_of_one_stretch_are_no_pair(ranked):
+    chrom, start, end = PAH
+    ranking = ranked(PHENYLKETONURIA, sv("DEL", *PAH), sv("DUP", chrom, start - 50, end - 100))
+    assert ranking.variants["genotype_weight"].to_list() == [with_a_working_copy()] * 2
+
+
 def test_a_second_sv_takes_the_other_copy_as_surely_as_it_damages_the_gene(ranked):
     ranking = ranked(PHENYLKETONURIA, sv("DEL", *FBN1), sv("DEL", *PAH), sv("DEL", *PAH_ELSEWHERE))
     one, other, _ = ranking.candidates.events.to_dicts()
     assert (one["top_gene"], other["top_gene"]) == ("PAH", "PAH") and other["effect"] > 0.9
-    assert one["genotype_weight"] == with_a_working_copy(1 - other["effect"] * other["call_weight"])
-    assert other["genotype_weight"] == with_a_working_copy(1 - one["effect"] * one["call_weight"])
+    assert one["genotype_weight"] == with_a_working_copy(second_hit=other["effect"] * other["call_weight"])
+    assert other["genotype_weight"] == with_a_working_copy(second_hit=one["effect"] * one["call_weight"])
     assert (one["disease"], one["tier"], other["tier"]) == ("Phenylketonuria", "strong", "strong")
 
 

@@ -12,9 +12,10 @@ def times(factor, sign, value=1):
     return math.exp(shipped_weights()[factor][sign] * value)
 
 
-def with_a_working_copy(how_surely=1):
+def with_a_working_copy(how_surely=1, second_hit=0):
     """Equal to the genotype's weight for a recessive disease, at the digits that the tables keep."""
-    return pytest.approx(times("genotype", "a working copy, if recessive", how_surely), rel=1e-5)
+    alone = times("genotype", "a working copy, if recessive", how_surely)
+    return pytest.approx(alone + (1 - alone) * second_hit, rel=1e-5)
 
 
 def odds_of(score):

@@ -52,7 +52,7 @@ def syndromes(events: pl.DataFrame, reference: Reference) -> pl.Series:
 
 def least_fits(names: pl.Series) -> pl.Series:
     """For each event's syndrome, the floor of its genes' likelihood, against the average disease gene's."""
-    return names.is_not_null() * policy.SYNDROME_FIT
+    return names.is_not_null() * (policy.SYNDROME_FIT * policy.BESIDE_THE_KEY_GENE)
 
 
 class KnownLoci(NamedTuple):
@@ -169,23 +169,19 @@ def _reach_of_syndromes(reference: Reference) -> pl.DataFrame:
 def with_key_genes(genes: pl.DataFrame, loci: KnownLoci) -> pl.DataFrame:
     """Make a syndrome's key gene the event's top gene, unless another's own disease fits better.
 
-    The key gene takes the highest `effect` of the event's genes, and the others' `least_fit` is lowered.
+    The key gene takes the highest `effect` of the event's genes, and a higher `least_fit` than they have.
     """
     keys = loci.syndromes.select("row", gene_row="key_gene", key=True).drop_nulls().unique()
     genes = _with_unlisted_regions(genes, loci.regulation)
     if keys.is_empty():
         return genes
-    effect, least = pl.col("effect"), pl.col("least_fit")
+    effect = pl.col("effect")
     is_key = pl.col("key").is_not_null() & pl.col("relation").is_in(DIRECT)
     return (
         genes.join(keys, on=["row", "gene_row"], how="left", maintain_order="left")
         .with_columns(
             effect=pl.when(is_key).then(effect.max().over("row")).otherwise(effect),
-            least_fit=pl.when(is_key)
-            .then(least.clip(policy.SYNDROME_FIT))
-            .when(is_key.any().over("row"))
-            .then(least * policy.BESIDE_THE_KEY_GENE)
-            .otherwise(least),
+            least_fit=pl.when(is_key).then(policy.SYNDROME_FIT).otherwise("least_fit"),
         )
         .drop("key")
     )

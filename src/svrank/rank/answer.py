@@ -18,6 +18,11 @@ from svrank.variants.known import PATHOGENIC
 _MOST_NAMED = 3
 # Which gene leads a whole chromosome says little about it.
 _NAME = pl.coalesce("aneuploidy", "top_gene")
+_IS_ONE_OF_TWO = (
+    pl.col("recessive")
+    & (pl.col("zygosity") == "heterozygous")
+    & (pl.col("other_copy") < policy.LIKELY_SECOND_HIT)
+)
 
 
 def answer_in_words(events: pl.DataFrame, p_explained: float | None, stamp: Stamp, lists: LabSettings) -> str:
@@ -29,8 +34,13 @@ def answer_in_words(events: pl.DataFrame, p_explained: float | None, stamp: Stam
         *("rank", "status", "filter", "tier", "score", "skip_reason", "zygosity"),
         *("unplaced_genes", "known", "known_pathogenic", "acmg_class"),
         name=_NAME,
+        is_one_of_two=_IS_ONE_OF_TWO,
     )
     sentences = list(_verdict(events, p_explained, on_a_panel=bool(lists["panel"])))
+    lone = events.filter("is_one_of_two", pl.col("tier").is_not_null()).select("rank", "name").iter_rows()
+    if names := [f"rank {rank} ({name})" for rank, name in lone]:
+        named = some_of(names, _MOST_NAMED)
+        sentences.append(f"For {named}, the disease is recessive, and no second variant is known.")
     if events.filter(tier="strong").is_empty():
         sentences += [*_to_check(events), *_not_assessed(events, lists)]
     if lists["panel"]:

@@ -123,7 +123,7 @@ def _of_the_place(events: pl.DataFrame, reference: Reference) -> pl.DataFrame:
 def _crowding(starts: Ints, ends: Ints, rows: Ints, carried: Bools) -> Floats:
     """For each part, the doublings of how many other events have an end near the more crowded of its own."""
     cuts, owners = np.concatenate([starts, ends]), np.tile(rows, 2).astype(np.int64)
-    counted = carried[owners]
+    counted = carried[owners] & np.append(np.ones(len(rows), bool), ends != starts)  # a point has one end
 
     def neighbours(places: Ints) -> Ints:
         ordered = np.sort(places[counted])

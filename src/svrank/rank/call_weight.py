@@ -16,6 +16,7 @@ import polars as pl
 
 from svrank import policy
 from svrank.defaults import MAX_AF
+from svrank.events.doubts import is_unconfirmed_junction
 from svrank.events.nesting import unnested
 from svrank.genome.chromosomes import axis_intervals
 from svrank.genome.intervals import Track
@@ -63,7 +64,6 @@ ALLOWANCE_SIGNS: Signs = {
     "short, by depth": _FOUND_BY.eq_missing("depth") * (2 - DECADES).clip(0, 2),
     "far": _IS_FAR,
     "far, and long": (_IS_FAR & ~IS_JUNCTION) * (DECADES - 2).clip(0),
-    "far, with depth": _IS_FAR & _HAS_DEPTH,
     "far, a gain": _IS_FAR & (_SVTYPE == "DUP"),
     "far, balanced": _IS_FAR & pl.col("balanced"),
     "far, one junction": _IS_FAR & IS_JUNCTION,
@@ -93,8 +93,10 @@ def call_weights(events: pl.DataFrame, reference: Reference, weights: Weights) -
     events = events.drop("genes", strict=False).with_columns(
         doubt=doubts.fold(operator.mul), in_exons=_in_exons(events, reference)
     )
-    # A short list with no reads comes from an array or a report. Its several large CNVs may all be real.
-    is_curated = (IS_RIVAL.sum() <= policy.MOST_CURATED_CALLS) & ~_IS_A_CALLERS_JUNCTION
+    # A short list comes from an array or a report, and its several large CNVs may all be real. Only a
+    # caller's bare junctions are still doubted there, since a filter may have removed their rivals.
+    is_short_list = IS_RIVAL.sum() <= policy.MOST_CURATED_CALLS
+    is_curated = is_short_list & (~_IS_A_CALLERS_JUNCTION | (_IS_FAR & _HAS_DEPTH))
     # The lists have judged a repeat by its own reads. And noise does not shift a whole chromosome's depth,
     # though false junctions do span one.
     by_depth = _FOUND_BY.ne_missing("junction") & (
@@ -112,8 +114,12 @@ def call_weights(events: pl.DataFrame, reference: Reference, weights: Weights) -
     # One rival is no sign of noise, since two real SVs of a kind do come together. But a caller can make a
     # false call that is the only one of its kind.
     seen = (of_others(pl.col("share") / pl.col("doubt")) - 1).clip(0)
+    unconfirmed = pl.when(is_short_list, _IS_CNV, is_unconfirmed_junction(pl.col("length"))).then(
+        policy.RIVALS_OF_AN_UNCONFIRMED_JUNCTION
+    )
     events = events.with_columns(
-        rivals=seen + policy.UNSEEN_RIVALS * ~is_curated, peers=of_others(pl.col("share")).round()
+        rivals=seen + unconfirmed.otherwise(policy.UNSEEN_RIVALS * ~is_curated),
+        peers=of_others(pl.col("share")).round(),
     )
     allowance = pl.max_horizontal(factor(ALLOWANCE_SIGNS, weights["allowance"]), is_curated.cast(pl.Float64))
     weight = 1 / (1 + pl.col("doubt") * pl.col("rivals") / allowance)

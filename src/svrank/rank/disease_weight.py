@@ -11,10 +11,10 @@ from svrank.rank.call_weight import DECADES, IS_JUNCTION
 from svrank.rank.second_hits import damages
 from svrank.rank.weights import Signs, Weights, factor
 from svrank.reference import Reference
-from svrank.reference.diseases import gains_cause_disease
 
 _MECHANISM = pl.col("mechanism")
 _GAINED = _MECHANISM == "whole gene gained"
+# A syndrome is established as a whole. Its genes all count as sensitive to dosage, so its key gene can lead.
 _IN_A_SYNDROME = (pl.col("least_fit") > 0) & (_MECHANISM != "regulatory region")
 _SIZE = DECADES.clip(-1, 4)
 _IS_LOSS, _IS_GAIN = pl.col("svtype") == "DEL", pl.col("svtype") == "DUP"
@@ -33,8 +33,6 @@ EVENT_SIGNS: Signs = {
 }
 GENE_SIGNS: Signs = {
     "whole gene gained": _GAINED,
-    "triplosensitive": _GAINED & pl.col("triplosensitive"),
-    "probably intact": _MECHANISM.is_in(["pseudogene", "copied elsewhere", "left intact"]),
     "splice site": _MECHANISM == "splice site",
     "promoter": _MECHANISM == "promoter",
     "enhancers": _MECHANISM == "enhancers",
@@ -42,12 +40,10 @@ GENE_SIGNS: Signs = {
     "proximity": _MECHANISM == "proximity",
     "untranslated": (_MECHANISM == "disrupted") & pl.col("untranslated"),
     "in frame": (_MECHANISM == "disrupted") & pl.col("in_frame"),
-    "syndrome": _IN_A_SYNDROME,
 }
 _LOSES = damages(_MECHANISM) | (_MECHANISM == "enhancers")
 MODE_SIGNS: dict[str, Signs] = {
     "dominant": {
-        # A syndrome's loss is established as a whole, so its genes are alike here and its key gene can lead.
         "haploinsufficient": _LOSES & (pl.col("haploinsufficient") | _IN_A_SYNDROME),
         "constrained": _LOSES * pl.max_horizontal("constraint", _IN_A_SYNDROME),
     },
@@ -88,7 +84,6 @@ def gene_context(genes: pl.DataFrame, events: pl.DataFrame, reference: Reference
 def _of_genes(reference: Reference) -> pl.DataFrame:
     return reference.gene_scores.select(
         autosomal=reference.genes.autosomal,
-        triplosensitive=gains_cause_disease(reference),
         haploinsufficient=reference.gene_facts.haploinsufficient,
         constraint=((pl.col("phaplo") + 1 - pl.col("loeuf")) / 2).cast(pl.Float32),
     )

@@ -3,7 +3,7 @@
 import polars as pl
 
 from svrank import policy
-from svrank.rank.second_hits import NO_NORMAL_COPY
+from svrank.rank.second_hits import NO_NORMAL_COPY, raised_by_second_hit
 from svrank.rank.weights import Signs, Weights, factor
 
 _AF, _ZYGOSITY = pl.col("credible_af"), pl.col("zygosity")
@@ -11,10 +11,10 @@ _GAINED = pl.col("mechanism") == "whole gene gained"
 _IS_SINGLE = (
     pl.when(NO_NORMAL_COPY).then(0.0).when(zygosity="unknown").then(policy.SINGLE_IF_UNKNOWN).otherwise(1.0)
 )
-# How surely a working copy is left. A whole gene's gain leaves two on an autosome, whatever else is there.
-_KEEPS_A_COPY = (
-    pl.when(_GAINED & pl.col("autosomal")).then(2).otherwise(_IS_SINGLE * (1 - pl.col("other_copy")))
-)
+# A whole gene's gain leaves two working copies on an autosome, whatever else is there.
+_KEEPS_TWO = _GAINED & pl.col("autosomal")
+WORKING_COPY = "a working copy, if recessive"
+SECOND_HIT = pl.when(_KEEPS_TWO).then(0.0).otherwise("other_copy")
 # Recurrent CNVs have low penetrance, so healthy people carry them as they do a recessive allele.
 _IS_RECURRENT = (pl.col("least_fit") > 0) | (pl.col("mechanism") == "regulatory region")
 _DOMINANT_AF = pl.when(_IS_RECURRENT).then(policy.RECESSIVE_AF).otherwise(policy.DOMINANT_AF)
@@ -29,7 +29,7 @@ GENOTYPE_SIGNS: dict[str, Signs] = {
         "frequency, if dominant": (_AF / _DOMINANT_AF).log1p(),
     },
     "recessive": {
-        "a working copy, if recessive": _KEEPS_A_COPY,
+        WORKING_COPY: pl.when(_KEEPS_TWO).then(2).otherwise(_IS_SINGLE),
         "frequency, if recessive": (_AF / policy.RECESSIVE_AF).log1p(),
     },
 }
@@ -37,6 +37,9 @@ GENOTYPE_SIGNS: dict[str, Signs] = {
 
 def with_genotype_weights(genes: pl.DataFrame, weights: Weights) -> pl.DataFrame:
     """Add `dominant_genotype` and `recessive_genotype` to a flat table of genes with their `other_copy`."""
+    fitted, recessive = weights["genotype"], dict(GENOTYPE_SIGNS["recessive"])
+    alone = factor({WORKING_COPY: recessive.pop(WORKING_COPY)}, fitted)
     return genes.with_columns(
-        factor(signs, weights["genotype"]).alias(f"{mode}_genotype") for mode, signs in GENOTYPE_SIGNS.items()
+        dominant_genotype=factor(GENOTYPE_SIGNS["dominant"], fitted),
+        recessive_genotype=raised_by_second_hit(alone, SECOND_HIT) * factor(recessive, fitted),
     )

@@ -54,7 +54,11 @@ def imprints_of_genes(genes: pl.DataFrame, events: pl.DataFrame, reference: Refe
         .when(genes["mechanism"] != "proximity")
         .then(imprints(genes, reference))
     )
-    return hits.select(imprint=verdict).to_series()
+    # A syndrome is passed on as a whole, so an active copy excuses a healthy parent for all of its genes.
+    imprint, in_a_syndrome = pl.col("imprint"), genes["least_fit"] > 0
+    excused = pl.lit(in_a_syndrome) & (imprint == "active").any().over("row")
+    of_the_syndrome = pl.when(excused).then(pl.lit("active", IMPRINT))
+    return hits.with_columns(imprint=verdict).select(imprint.fill_null(of_the_syndrome)).to_series()
 
 
 def weighed_by_imprint(column: str) -> pl.Expr:

@@ -126,7 +126,9 @@ def _effect(gene: GeneRecord) -> str:
 def _fit(event: EventRecord, has_disease: bool, phenotype: PhenotypeUsed) -> str:
     name = event["top_gene"]
     if event["aneuploidy"] and phenotype.get("genes_by") in ("ontology", "combined"):
-        return f"How well the features of {event['aneuploidy']} fit the terms, or else the average. {_SCALE}"
+        return (
+            f"How well the features of {event['aneuploidy']} fit the terms, or else a set minimum. {_SCALE}"
+        )
     if "terms" not in phenotype:
         text = f"By the place of {name} in the table of gene scores. {_SCALE}"
     elif phenotype.get("genes_by") == "literature":
@@ -149,7 +151,7 @@ def _fit(event: EventRecord, has_disease: bool, phenotype: PhenotypeUsed) -> str
             why = "is over 10 Mb"
         else:
             why = "covers all or most of an established region"
-        text += f" As the SV {why}, its genes get at least its syndrome's fit, or the average."
+        text += f" As the SV {why}, its genes get at least its syndrome's fit, or a set minimum."
     return text
 
 
