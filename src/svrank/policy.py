@@ -221,6 +221,9 @@ RIVALS_OF_AN_UNCONFIRMED_JUNCTION = 10.0
 
 # ---- Family weight
 
+# A factor on the disease weight of an SV that both parents were genotyped for, and lack. A judgement: most
+# dominant causes arise de novo, and under a tenth of a healthy child's rare calls seem to.
+DE_NOVO = 10.0
 # Weights, all of them judgements. A healthy carrier does not clear a variant, since penetrance can be low.
 CARRIED_BY_A_HEALTHY_PARENT = 0.1
 UNDECIDED_INHERITANCE = 0.5  # a parent has no call, or carries it and may or may not be affected

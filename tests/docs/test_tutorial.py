@@ -115,7 +115,8 @@ def test_the_family_weights_turn_the_childs_odds_into_the_trios(candidates):
         assert alone[gene]["odds"] == as_rounded(row["odds alone"])
         assert event["family_weight"] == float(row["family_weight"])
         assert event["odds"] == as_rounded(row["odds in the trio"])
-        assert event["odds"] == pytest.approx(alone[gene]["odds"] * event["family_weight"], rel=1e-4)
+        rise = 10 if event["inheritance"] == "de novo" else 1
+        assert event["odds"] == pytest.approx(alone[gene]["odds"] * event["family_weight"] * rise, rel=1e-4)
 
 
 def test_the_files_that_it_names_are_as_it_shows(results):

@@ -185,3 +185,17 @@ def test_a_girls_pcdh19_deletion_from_her_healthy_father_has_its_full_weight(ran
     deletion = sv("DEL", "chrX", 100_290_000, 100_420_000, "0/1\t1\t0/0")
     found = ranked(terms, deletion, samples=("P", "D", "M"), ped=tmp_path / "ped").variants
     assert found.select("top_gene", "family_weight").row(0) == ("PCDH19", 1)
+
+
+@pytest.mark.parametrize(
+    ("terms", "place", "rise"),
+    [("HP:0001166,HP:0001083", ("chr15", 48_452_561, 48_463_240), 10), ("HP:0004923,HP:0001249", PAH, 1)],
+)
+def test_a_de_novo_sv_counts_tenfold_unless_it_is_half_of_a_recessive_cause(ranked, terms, place, rise):
+    trio = {"samples": ("P", "D", "M"), "ped": DIAGNOSES / "trio.ped"}
+    de_novo, alone = (
+        ranked(terms, sv("DEL", *place, "0/1\t0/0\t0/0"), **trio),
+        ranked(terms, sv("DEL", *place)),
+    )
+    weights = [each.candidates.events["disease_weight"].item() for each in (de_novo, alone)]
+    assert weights[0] == pytest.approx(rise * weights[1])

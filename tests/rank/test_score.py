@@ -101,7 +101,12 @@ def test_a_whole_genes_gain_counts_only_where_gains_cause_disease(ranked):
     fbn1 = ranked(MARFAN, sv("DUP", "chr15", 48_400_000, 48_660_000))
     assert best(lmnb1, "top_gene", "mechanism", "genotype_weight") == ("LMNB1", "whole gene gained", 1)
     assert best(fbn1, "top_gene", "mechanism", "disease") == ("FBN1", "whole gene gained", None)
-    assert best(fbn1, "disease_weight") <= 0.3 * best(lmnb1, "disease_weight")
+    assert best(fbn1, "odds") <= 0.3 * best(lmnb1, "odds")
+    lmnb1, fbn1 = (
+        ranked(None, sv("DUP", chrom, start, start + 260_000))
+        for chrom, start in (("chr5", 126_600_000), ("chr15", 48_400_000))
+    )
+    assert best(fbn1, "odds") <= 0.3 * best(lmnb1, "odds")
 
 
 @pytest.mark.parametrize(

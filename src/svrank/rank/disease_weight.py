@@ -8,7 +8,7 @@ from svrank.events.nesting import by_gene, unnested
 from svrank.genome.chromosomes import axis_intervals
 from svrank.io.threads import last_kept
 from svrank.rank.call_weight import DECADES, IS_JUNCTION
-from svrank.rank.second_hits import damages
+from svrank.rank.second_hits import NO_NORMAL_COPY, damages
 from svrank.rank.weights import Signs, Weights, factor
 from svrank.reference import Reference
 
@@ -16,6 +16,7 @@ _MECHANISM = pl.col("mechanism")
 _GAINED = _MECHANISM == "whole gene gained"
 # A syndrome is established as a whole. Its genes all count as sensitive to dosage, so its key gene can lead.
 _IN_A_SYNDROME = (pl.col("least_fit") > 0) & (_MECHANISM != "regulatory region")
+IS_DE_NOVO = pl.col("inheritance").eq_missing("de novo") & ~pl.col("unseen_in_a_parent")
 _SIZE = DECADES.clip(-1, 4)
 _IS_LOSS, _IS_GAIN = pl.col("svtype") == "DEL", pl.col("svtype") == "DUP"
 EVENT_SIGNS: Signs = {
@@ -61,10 +62,13 @@ def with_disease_weights(genes: pl.DataFrame, events: pl.DataFrame, weights: Wei
     of_gene = pl.lit(
         of_event * genes.lazy().select(factor(GENE_SIGNS, fitted)).collect(engine="streaming").to_series()
     )
+    # One de novo hit is no sign of a recessive disease, unless it takes the only copy.
+    is_de_novo = pl.lit(events.select(IS_DE_NOVO).to_series().gather(genes["row"]))
+    de_novo = {"dominant": is_de_novo, "recessive": is_de_novo & NO_NORMAL_COPY}
     return genes.with_columns(
         pl.when(is_listed)
         .then(of_listed(pl.col("effect")))
-        .otherwise(of_gene * factor(signs, fitted))
+        .otherwise(of_gene * factor(signs, fitted) * pl.when(de_novo[mode]).then(policy.DE_NOVO).otherwise(1))
         .alias(f"{mode}_disease")
         for mode, signs in MODE_SIGNS.items()
     )

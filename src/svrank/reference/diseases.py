@@ -58,12 +58,6 @@ def harmful_origins(reference: Reference) -> pl.DataFrame:
     return with_changes_of_causes(pl.concat([imprinted, listed])).drop("cause").unique()
 
 
-def gains_cause_disease(reference: Reference) -> pl.Series:
-    """For each gene, whether ClinGen or the list of causes knows of a disease from an extra copy."""
-    listed = listed_causes(reference).filter(cause="gain")["gene_row"].unique()
-    return pl.Series(reference.gene_facts.any_triplosensitivity).scatter(listed, True)
-
-
 @cache
 def syndrome_list() -> pl.DataFrame:
     """A row for each `locus`. Its first gene is its key gene. An aneuploidy has no `svtype`."""

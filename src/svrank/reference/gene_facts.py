@@ -59,17 +59,8 @@ class GeneFacts:
 
     @property
     def triplosensitive(self) -> Bools:
-        """ClinGen has sufficient evidence that an extra copy of the gene causes disease.
-
-        The ACMG points need this much. The score asks only for `any_triplosensitivity`, or a listed cause,
-        because there the question is whether a gain may be marked down as harmless.
-        """
+        """ClinGen has sufficient evidence that an extra copy of the gene causes disease."""
         return (self._scores["clingen_gain"] == ESTABLISHED).to_numpy()
-
-    @property
-    def any_triplosensitivity(self) -> Bools:
-        """ClinGen has some evidence, however little, that an extra copy of the gene causes disease."""
-        return self._has_any("clingen_gain")
 
     @property
     def mendelian(self) -> Bools:

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 
+from svrank import policy
 from svrank.events.columns import DIRECT
 from svrank.events.stamp import PhenotypeUsed, Stamp
 from svrank.io.wording import figure
@@ -96,7 +97,11 @@ def _disease(event: EventRecord) -> str:
         return "A set value. The less sure such a finding is, the more healthy people have it."
     mode = "recessive" if event["recessive"] else "dominant"
     text = f"How much more often such a change causes a {mode} disease than it is found in a healthy person."
-    return f"{text} This goes by its type, size and mechanism, and by what is known of the gene's dosage."
+    text += " This goes by its type, size and mechanism, and by what is known of the gene's dosage."
+    is_de_novo = event["inheritance"] == "de novo" and not event["unseen_in_a_parent"]
+    if is_de_novo and (not event["recessive"] or event["zygosity"] in WITHOUT_A_NORMAL_COPY):
+        text += f" It counts {policy.DE_NOVO:g} times as much for being de novo."
+    return text
 
 
 def _without_terms(event: EventRecord) -> str:
