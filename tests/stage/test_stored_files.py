@@ -61,7 +61,10 @@ def test_a_stage_file_of_format_1_is_ranked(svrank, tmp_path, stored):
 def test_a_stage_file_of_a_later_format_is_ranked_and_explained(svrank, tmp_path, stored, version):
     folder = STORED.with_name(f"stage_format_{version}")
     now, then = ranked_from(svrank, folder, stored, tmp_path), read_tsv(folder / "variants.tsv")
-    kept = then.drop("score", "call_weight", "genotype_weight")  # which `rank` works out
+    kept = then.drop(
+        "score", "tier", "call_weight", "genotype_weight", strict=False
+    )  # which `rank` works out
+    assert now["tier"][0] == "strong"
     kept = kept if stored == "phenoweight" else kept.drop("p_sv_phen", "mechanism")
     # The class is decided by `rank`, which no longer calls a noncoding deletion uncertain.
     # The third call is mitochondrial, and was skipped before format 6.
