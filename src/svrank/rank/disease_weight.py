@@ -16,7 +16,12 @@ _MECHANISM = pl.col("mechanism")
 _GAINED = _MECHANISM == "whole gene gained"
 # A syndrome is established as a whole. Its genes all count as sensitive to dosage, so its key gene can lead.
 _IN_A_SYNDROME = (pl.col("least_fit") > 0) & (_MECHANISM != "regulatory region")
-IS_DE_NOVO = pl.col("inheritance").eq_missing("de novo") & ~pl.col("unseen_in_a_parent")
+# Where a relative is affected too, the cause is expected to be inherited.
+IS_DE_NOVO = (
+    pl.col("inheritance").eq_missing("de novo")
+    & ~pl.col("unseen_in_a_parent")
+    & pl.col("affected_family").eq_missing(1)
+)
 _SIZE = DECADES.clip(-1, 4)
 _IS_LOSS, _IS_GAIN = pl.col("svtype") == "DEL", pl.col("svtype") == "DUP"
 EVENT_SIGNS: Signs = {

@@ -99,6 +99,7 @@ def _disease(event: EventRecord) -> str:
     text = f"How much more often such a change causes a {mode} disease than it is found in a healthy person."
     text += " This goes by its type, size and mechanism, and by what is known of the gene's dosage."
     is_de_novo = event["inheritance"] == "de novo" and not event["unseen_in_a_parent"]
+    is_de_novo &= event["affected_family"] == 1
     if is_de_novo and (not event["recessive"] or event["zygosity"] in WITHOUT_A_NORMAL_COPY):
         text += f" It counts {policy.DE_NOVO:g} times as much for being de novo."
     return text
