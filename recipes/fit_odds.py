@@ -15,12 +15,13 @@ from torch.nn.functional import softplus
 
 from recipes.minimising import Bounds, minimised
 from svrank.events.nesting import unnested
+from svrank.phenotype.profiles import MODES
 from svrank.phenoweight.fits import fits_without_terms
 from svrank.rank.alleles import alleles
 from svrank.rank.call_weight import ALLOWANCE_SIGNS, call_weights
 from svrank.rank.disease_weight import EVENT_SIGNS, GENE_SIGNS, MODE_SIGNS
 from svrank.rank.genotype_weight import GENOTYPE_SIGNS, SECOND_HIT, WORKING_COPY
-from svrank.rank.odds import MODES, with_signs, with_summed_effects
+from svrank.rank.odds import with_signs, with_summed_effects
 from svrank.rank.weights import Signs, Weights
 from svrank.reference import Reference
 

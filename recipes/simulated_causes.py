@@ -40,7 +40,7 @@ _MOBILE_ELEMENTS = (300, 300, 300, 1500, 6000)  # the lengths of Alu, SVA and L1
 
 
 class Causes:
-    """Draws ClinVar's pathogenic SVs, or breaks a gene. No allele touches a `held_out` gene."""
+    """Draws ClinVar's pathogenic SVs, or breaks a gene. None is drawn for a `held_out` gene."""
 
     def __init__(self, clinvar: Path, reference: Reference, held_out: Collection[str]) -> None:
         self.reference, self.draw = reference, random.Random(0)

@@ -37,10 +37,8 @@ def answer_in_words(events: pl.DataFrame, p_explained: float | None, stamp: Stam
         is_one_of_two=_IS_ONE_OF_TWO,
     )
     sentences = list(_verdict(events, p_explained, on_a_panel=bool(lists["panel"])))
-    lone = events.filter("is_one_of_two", pl.col("tier").is_not_null()).select("rank", "name").iter_rows()
-    if names := [f"rank {rank} ({name})" for rank, name in lone]:
-        named = some_of(names, _MOST_NAMED)
-        sentences.append(f"For {named}, the disease is recessive, and no second variant is known.")
+    if (lone := events.filter("is_one_of_two", pl.col("tier").is_not_null())).height:
+        sentences.append(f"For {_ranks(lone)}, the disease is recessive, and no second variant is known.")
     if events.filter(tier="strong").is_empty():
         sentences += [*_to_check(events), *_not_assessed(events, lists)]
     if lists["panel"]:
@@ -79,6 +77,11 @@ def _verdict(events: pl.DataFrame, p_explained: float, *, on_a_panel: bool) -> I
         yield f"No SV {scope} is likely to explain the findings (probability {chance})."
 
 
+def _ranks(events: pl.DataFrame) -> str:
+    rows = events.select("rank", "name").iter_rows()
+    return some_of([f"rank {rank} ({name})" for rank, name in rows], _MOST_NAMED)
+
+
 def _candidates(events: pl.DataFrame) -> str:
     rows = events.select("rank", "name", "score").iter_rows()
     return some_of([f"rank {n} ({name}, probability {percent(p)})" for n, name, p in rows], _MOST_NAMED)
@@ -101,9 +104,8 @@ def _to_check(events: pl.DataFrame) -> Iterator[str]:
     known = pl.col("known_pathogenic") & pl.col("known").is_not_null()
     by_points = pl.col("acmg_class").is_in(PATHOGENIC)
     for holds, how in ((known, "before"), (by_points & ~known, "by the ACMG/ClinGen points")):
-        rows = unnamed.filter(holds).select("rank", "name").iter_rows()
-        if names := [f"rank {rank} ({name})" for rank, name in rows]:
-            yield f"Check {some_of(names, _MOST_NAMED)}, classified {how} as pathogenic or likely pathogenic."
+        if (classified := unnamed.filter(holds)).height:
+            yield f"Check {_ranks(classified)}, classified {how} as pathogenic or likely pathogenic."
 
 
 def _not_assessed(events: pl.DataFrame, lists: LabSettings) -> Iterator[str]:

@@ -44,8 +44,8 @@ GENE_SIGNS: Signs = {
     "enhancers": _MECHANISM == "enhancers",
     "near exon": _MECHANISM == "near exon",
     "proximity": _MECHANISM == "proximity",
-    "untranslated": (_MECHANISM == "disrupted") & pl.col("untranslated"),
-    "in frame": (_MECHANISM == "disrupted") & pl.col("in_frame"),
+    "untranslated": pl.col("untranslated"),
+    "in frame": pl.col("in_frame"),
 }
 _LOSES = damages(_MECHANISM) | (_MECHANISM == "enhancers")
 MODE_SIGNS: dict[str, Signs] = {

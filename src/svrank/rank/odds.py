@@ -9,6 +9,7 @@ import numpy as np
 import polars as pl
 
 from svrank.events.nesting import by_gene, unnested
+from svrank.phenotype.profiles import MODES
 from svrank.rank.disease_weight import gene_context, with_disease_weights
 from svrank.rank.genotype_weight import with_genotype_weights
 from svrank.rank.imprinting import weighed_by_imprint
@@ -16,7 +17,6 @@ from svrank.rank.second_hits import other_copy_damage
 from svrank.rank.weights import Weights
 from svrank.reference import Reference
 
-MODES = ("dominant", "recessive")
 # A null `family_weight` means that nothing is known of the family, and counts as 1.
 GENE_FACTORS = ("call_weight", "effect", "disease_weight", "genotype_weight", "fit", "family_weight")
 _BY_MODE = {

@@ -206,9 +206,8 @@ def _genotype(event: EventRecord, sex_linked: bool) -> str:
     if event["genotype_weight"] > _SLIGHT:
         return text
     if event["mechanism"] == "whole gene gained":
-        text += (
-            " A whole gene's gain leaves its other copies working." if recessive and not sex_linked else ""
-        )
+        if recessive and not sex_linked:
+            text += " A whole gene's gain leaves its other copies working."
     elif recessive and zygosity not in WITHOUT_A_NORMAL_COPY:
         if sex_linked:
             text += " On X, one copy in a female may leave her a healthy carrier, or affected."
